@@ -1,0 +1,1 @@
+"""Claims and cases by API family, installed as `opdiff_cases`. Imports no framework."""

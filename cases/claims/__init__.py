@@ -1,0 +1,1 @@
+"""The vendors' mapping tables as data; docs/cases.md names the sources."""

@@ -1,0 +1,1 @@
+"""The baselines that ship with opdiff, installed as `opdiff_baselines`."""

@@ -1,0 +1,1 @@
+"""Differential conformance suite for PyTorch, MindSpore and PaddlePaddle."""

@@ -1,0 +1,1 @@
+"""What earlier runs observed, and how a run compares with it."""

@@ -1,0 +1,116 @@
+"""A baseline file: a header line, then a line for each pair and for each of its findings."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from opdiff.errors import OpdiffError
+from opdiff.files import read_text, write_atomically
+from opdiff.inputs.codec import decode_call
+from opdiff.results.model import Environment, KnownFinding, Status
+from opdiff.results.store import check_format, convert, parse_json
+
+PairKey = tuple[str, str]
+"""(torch_api, target_api)"""
+
+
+class Identity(Struct, frozen=True):
+    """What findings depend on. Python's and numpy's versions are not part of it."""
+
+    target: str
+    version: str
+    device: str
+    architecture: str
+    reference: str
+    """torch's version."""
+
+    @staticmethod
+    def of(target: str, environment: Environment, reference: Environment) -> "Identity":
+        # A build tag such as +cu130 does not make another release.
+        version, torch = (e.version.partition("+")[0] for e in (environment, reference))
+        return Identity(target, version, environment.device, environment.architecture, torch)
+
+    @property
+    def name(self) -> str:
+        parts = (self.target, self.version, self.device, self.architecture, "torch", self.reference)
+        return "-".join("".join(c if c.isalnum() or c == "." else "_" for c in p) for p in parts)
+
+
+@dataclass
+class KnownPair:
+    status: Status
+    findings: list[KnownFinding] = field(default_factory=list)
+
+
+@dataclass
+class Baseline:
+    identity: Identity
+    pairs: dict[PairKey, KnownPair]
+
+
+class _Header(Struct):
+    format: Literal[1]
+    environment: Identity
+    lines: int
+    """How many follow, so that a file cut off between two lines is noticed."""
+
+
+class _Line(Struct, omit_defaults=True):
+    pair: PairKey
+    status: Status | None = None
+    finding: KnownFinding | None = None
+
+
+def read_identity(path: Path) -> Identity:
+    return _header(path, _lines(path)).environment
+
+
+def read_baseline(path: Path) -> Baseline:
+    lines = _lines(path)
+    header = _header(path, lines)
+    baseline = Baseline(header.environment, {})
+    count = 0
+    for count, (where, text) in enumerate(lines, 1):
+        line = convert(parse_json(text, where), _Line, where)
+        if line.status:
+            baseline.pairs.setdefault(line.pair, KnownPair(line.status))
+        elif line.finding and line.pair in baseline.pairs:
+            try:
+                decode_call(line.finding.witness.call)
+            except ValueError as error:
+                raise OpdiffError(f"{where}: the witness cannot be read: {error}") from error
+            baseline.pairs[line.pair].findings.append(line.finding)
+        else:
+            raise OpdiffError(f"{where}: expected a pair's status, or a finding after it")
+    if count < header.lines:
+        raise OpdiffError(f"baseline {path} is cut short: {count} of {header.lines} entries")
+    return baseline
+
+
+def write_baseline(baseline: Baseline, path: Path) -> None:
+    lines: list[_Line] = []
+    for key, pair in sorted(baseline.pairs.items()):
+        lines.append(_Line(key, status=pair.status))
+        ordered = sorted(pair.findings, key=lambda finding: (finding.kind, finding.when))
+        lines += [_Line(key, finding=finding) for finding in ordered]
+    header = _Header(1, baseline.identity, len(lines))
+    write_atomically(path, msgspec.json.Encoder().encode_lines([header, *lines]))
+
+
+def _lines(path: Path) -> Iterator[tuple[str, str]]:
+    # Not splitlines(), which also splits at characters that JSON strings may hold.
+    for number, text in enumerate(read_text(path).split("\n"), 1):
+        if text.strip():
+            yield f"baseline {path}, line {number}", text
+
+
+def _header(path: Path, lines: Iterator[tuple[str, str]]) -> _Header:
+    for where, text in lines:
+        content = parse_json(text, where)
+        check_format(content, where)
+        return convert(content, _Header, where)
+    raise OpdiffError(f"baseline {path} is empty")

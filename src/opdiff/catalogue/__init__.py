@@ -1,0 +1,1 @@
+"""What is tested: claims, cases and ports, joined into pairs."""

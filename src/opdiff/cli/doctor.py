@@ -1,0 +1,90 @@
+"""`opdiff doctor`: tries each framework on each of its devices."""
+
+import contextlib
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import click
+import numpy as np
+
+from opdiff.baselines.library import nearest_baseline
+from opdiff.baselines.model import Identity, read_baseline
+from opdiff.errors import OpdiffError
+from opdiff.programs.dialects import DEVICES, DIALECTS
+from opdiff.programs.program import Program
+from opdiff.run.capacity import automatic_jobs
+from opdiff.run.preflight import environment_on, framework_of
+from opdiff.run.settings import DEFAULT_TARGETS, Settings
+from opdiff.workers.outcomes import Returned
+from opdiff.workers.probe import Installation, probe
+from opdiff.workers.worker import Worker
+
+_BUILDS = {
+    ("mindspore", "ascend"): "an Ascend card and the CANN toolkit",
+    ("mindspore", "cuda"): "a GPU and a MindSpore build with CUDA",
+    ("paddle", "ascend"): "an Ascend card, CANN and the paddle-custom-npu plugin",
+    ("paddle", "cuda"): "a GPU and paddlepaddle-gpu",
+}
+
+
+def examine_machine(settings: Settings) -> int:
+    """0 if torch and at least one other framework work, so that some run can be done."""
+    with ThreadPoolExecutor() as threads:
+        probes = {
+            role: threads.submit(probe, framework_of(role), settings.pythons[role])
+            for role in ("reference", *DEFAULT_TARGETS)
+        }
+    working: dict[str, Installation] = {}
+    for role, future in probes.items():
+        try:
+            found = future.result()
+        except OpdiffError as error:
+            click.echo(f"{role}: {error}")
+            continue
+        python = settings.pythons[role]
+        label = "torch (the reference)" if role == "reference" else role
+        click.echo(f"{label} {found.version}: Python {found.python}, numpy {found.numpy}, {python}")
+        for device in ("cpu",) if role == "reference" else reversed(DEVICES):
+            if device not in found.devices:
+                click.echo(f"  {device}: not found; it needs {_BUILDS[role, device]}")
+            elif problem := _try_device(role, python, device):
+                click.echo(f"  {device}: fails: {problem}")
+            else:
+                working[role] = found
+                click.echo(f"  {device}: works{_baseline(role, device, working, settings)}")
+
+    targets = [target for target in DEFAULT_TARGETS if target in working]
+    if "reference" not in working or not targets:
+        click.echo("Nothing can run yet: opdiff needs torch, and MindSpore or Paddle.")
+        return 2
+    flags = f" --target {targets[0]}" * (len(targets) == 1)
+    click.echo(f"Ready for `opdiff run{flags}`, {automatic_jobs()} job(s) at once.")
+    return 0
+
+
+def _try_device(role: str, python: str, device: str) -> str:
+    """What went wrong in a small sum, or "" if nothing did."""
+    framework = framework_of(role)
+    setup = f"x = {DIALECTS[framework].tensor.format('x_data')}"
+    program = Program({"x_data": np.array([1.5, 2.0], "float32")}, setup, "result = x + x")
+    try:
+        with contextlib.closing(Worker(framework, python, device)) as worker:
+            outcome = worker.run(program)
+            if role == "reference" and not worker.describe("torchvision.transforms").exists:
+                click.echo("  torchvision: not installed, so the vision pairs stay untested")
+    except OpdiffError as error:
+        return str(error)
+    data = outcome.output.data if isinstance(outcome, Returned) else None
+    return "" if data is not None and data.tolist() == [3, 4] else f"a sum gave {outcome}"
+
+
+def _baseline(role: str, device: str, working: dict[str, Installation], settings: Settings) -> str:
+    if role == "reference" or "reference" not in working:
+        return ""
+    reference = environment_on(working["reference"], "cpu")
+    identity = Identity.of(role, environment_on(working[role], device), reference)
+    nearest = nearest_baseline(identity, Path(settings.baselines))
+    if nearest is None or nearest[1] != identity:
+        return "; no baseline yet, so no finding fails a run until you `opdiff accept` one"
+    read_baseline(nearest[0])
+    return f"; baseline {identity.name}"

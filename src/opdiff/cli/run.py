@@ -1,0 +1,95 @@
+"""`opdiff run`: the suite through pytest, with a progress bar in place of pytest's output."""
+
+import os
+from collections.abc import Sequence
+from typing import Any
+
+import click
+import pytest
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
+
+from opdiff.catalogue.pairs import select_pairs
+from opdiff.errors import OpdiffError
+from opdiff.plugin import cases_folder
+from opdiff.plugin.recorder import Recorder
+from opdiff.results import gate
+from opdiff.run.capacity import automatic_jobs
+from opdiff.run.preflight import Run, preflight
+from opdiff.run.settings import Settings
+
+_PAIRS_WORTH_A_JOB = 10
+"""Each job imports the frameworks again, which takes about as long as this many pairs."""
+_LOG_STEPS = 10
+
+
+class _Front:
+    """The pytest plugin that hands over the run and shows its progress."""
+
+    def __init__(self, run: Run, progress: Progress, total: int) -> None:
+        self.prepared_run = run
+        self.recorder: Recorder | None = None
+        self.problems: list[str] = []
+        self._progress = progress
+        self._task = progress.add_task("Comparing pairs", total=total)
+        self._total = total
+        self._done = 0
+
+    def pytest_sessionstart(self, session: pytest.Session) -> None:
+        self.recorder = session.config.pluginmanager.get_plugin("opdiff-recorder")
+
+    def pytest_runtest_logfinish(self) -> None:
+        self._done += 1
+        self._progress.advance(self._task)
+        # A log cannot redraw a bar, and a silent job looks stuck.
+        step = max(self._total // _LOG_STEPS, _LOG_STEPS)
+        if not self._progress.console.is_terminal and self._done % step == 0:
+            click.echo(f"{self._done}/{self._total} pairs", err=True)
+
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        if report.failed:
+            self.problems.append(report.longreprtext)
+
+    def pytest_internalerror(self, excrepr: Any) -> bool:
+        self.problems.append(str(excrepr))
+        return True
+
+
+def run_suite(settings: Settings, jobs: int | None) -> int:
+    run = preflight(settings)
+    total = len(select_pairs(settings.targets, settings.apis, settings.shard))
+    if jobs is None:
+        jobs = min(automatic_jobs(), total // _PAIRS_WORTH_A_JOB)
+    columns = (*Progress.get_default_columns()[:2], MofNCompleteColumn(), TimeElapsedColumn())
+    with Progress(*columns, console=Console(stderr=True), redirect_stdout=False) as progress:
+        front = _Front(run, progress, total)
+        _run_pytest(["-n", str(jobs if jobs > 1 else 0)], front)
+
+    recorder = front.recorder
+    if recorder is None or recorder.results is None:
+        raise OpdiffError(
+            "\n".join(["the run ended before any pair had a result", *front.problems])
+        )
+    if recorder.failure:
+        raise recorder.failure
+    click.echo("\n".join([*front.problems, *recorder.closing_lines()]))
+    return gate.exit_status(recorder.results)
+
+
+def _run_pytest(arguments: Sequence[str], front: _Front) -> None:
+    """Whatever pytest settings and plugins the user has, they are not meant for this run."""
+    os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
+    for name in ("PYTEST_ADDOPTS", "PYTEST_PLUGINS"):
+        os.environ.pop(name, None)
+    folder = cases_folder()
+    pytest.main(
+        [
+            str(folder),
+            *("-c", os.devnull, f"--rootdir={folder.parent}", f"--confcutdir={folder.parent}"),
+            *("-p", "opdiff.plugin", "-p", "xdist.plugin"),
+            *("-p", "no:terminal", "-p", "no:cacheprovider"),
+            *("--noconftest", "--capture=no", "--assert=plain"),
+            *arguments,
+        ],
+        plugins=[front],
+    )

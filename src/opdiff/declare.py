@@ -1,0 +1,31 @@
+"""All that a module under cases/ imports. docs/cases.md shows it in use."""
+
+from opdiff.catalogue import policy
+from opdiff.catalogue.registry import case, port, recipe, symbol
+from opdiff.inputs import dtypes, fills
+from opdiff.inputs.choices import edge, invalid
+from opdiff.inputs.draw import SHAPES, Draw, Shape, shapes
+from opdiff.inputs.values import OMIT, Array, Call, DType, Image, Spread, Tensor
+
+__all__ = [
+    "OMIT",
+    "SHAPES",
+    "Array",
+    "Call",
+    "DType",
+    "Draw",
+    "Image",
+    "Shape",
+    "Spread",
+    "Tensor",
+    "case",
+    "dtypes",
+    "edge",
+    "fills",
+    "invalid",
+    "policy",
+    "port",
+    "recipe",
+    "shapes",
+    "symbol",
+]

@@ -1,0 +1,1 @@
+"""Searches one pair for its divergences and describes each."""

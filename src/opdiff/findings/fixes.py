@@ -1,0 +1,32 @@
+"""Tests a pair's declared fix as hard as the pair itself."""
+
+from opdiff.findings import support
+from opdiff.findings.describe import kind_of, severity_of
+from opdiff.findings.search import Search
+from opdiff.findings.trials import Trials
+from opdiff.inputs.choices import Sample
+from opdiff.plan.space import Space
+from opdiff.programs.program import Side
+from opdiff.programs.spellings import Templated
+from opdiff.results.model import Fix
+
+
+class FixCheck:
+    def __init__(self, code: str, space: Space, port: Trials) -> None:
+        side = Side(port.side.dialect, port.side.api, Templated(space.case.signature, code))
+        self._trials = Trials(port.reference, side, port.worker)
+        search = Search(space, self._trials)
+        search.run_plan()
+        limits, silent = [], False
+        for divergence in support.divergences(search):
+            difference = self._trials.verdict(divergence.witness).differences[divergence.aspect]
+            severity = severity_of(divergence, difference)
+            silent |= severity == "silent"
+            kind = kind_of(divergence.aspect, divergence.witness)
+            limits.append(f"{kind} ({severity}): {divergence.when}")
+        self._fix = Fix(code, not silent, support.compared(search), limits)
+
+    def fix_for(self, witness: Sample) -> Fix | None:
+        """The fix, if it agrees with torch in every aspect on this witness."""
+        verdict = self._trials.verdict(witness)
+        return self._fix if verdict.judged and not verdict.differences else None

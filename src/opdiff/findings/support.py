@@ -1,0 +1,91 @@
+"""Separates what a target does not offer from what it gets wrong."""
+
+from collections import Counter
+from dataclasses import replace
+
+from opdiff.findings import wording
+from opdiff.findings.cause import Cause
+from opdiff.findings.describe import Divergence, merge
+from opdiff.findings.reduction import smallest_witness
+from opdiff.findings.search import Search
+from opdiff.inputs.choices import Sample
+from opdiff.oracle.verdict import Aspect, Note, Verdict
+from opdiff.workers.outcomes import Returned
+
+
+def divergences(search: Search) -> list[Divergence]:
+    """The search's causes that are findings, each with its smallest witness."""
+    causes = [cause for cause in search.causes if not _is_limit(search, cause)]
+    return [
+        replace(divergence, witness=smallest_witness(search.space, search.trials, cause))
+        for cause, divergence in merge(causes)
+    ]
+
+
+def compared(search: Search) -> int:
+    limits = [cause for cause in search.causes if _is_limit(search, cause)]
+    return sum(
+        isinstance(verdict.expected, Returned)
+        and Note.INCONCLUSIVE not in verdict.notes
+        and not _is_refused(sample, verdict, limits)
+        for sample, verdict in search.trials.verdicts.items()
+    )
+
+
+def dtype_table(search: Search) -> dict[str, bool]:
+    """For each dtype of the main operand that torch takes, whether the target ever took it."""
+    name = _main_dtype_choice(search)
+    limits = [cause for cause in search.causes if _is_limit(search, cause)]
+    table: dict[str, bool] = {}
+    for sample, verdict in search.trials.verdicts.items():
+        dtype = sample.choices.get(name, "").removeprefix("is ")
+        if dtype in ("", "left out") or not isinstance(verdict.expected, Returned):
+            continue
+        if _is_refused(sample, verdict, limits):
+            table.setdefault(dtype, False)
+        elif isinstance(verdict.actual, Returned) and sample.is_ordinary:
+            table[dtype] = True
+    return table
+
+
+def other_limits(search: Search) -> list[str]:
+    """The conditions without a kernel that the dtype table does not show."""
+    only_dtype = {_main_dtype_choice(search)}
+    conditions = (c.region.requires for c in search.causes if _is_limit(search, c))
+    texts = (wording.when([c]) or "almost always" for c in conditions if c.keys() != only_dtype)
+    return list(dict.fromkeys(texts))
+
+
+def note_counts(search: Search) -> dict[str, int]:
+    verdicts = search.trials.verdicts.values()
+    counts = Counter(note.value for verdict in verdicts for note in verdict.notes)
+    counts["rejected by torch"] = sum(not isinstance(v.expected, Returned) for v in verdicts)
+    for aspect in search.cut_short:
+        counts[f"the search stopped adding {aspect.value} findings"] = 1
+    return {note: count for note, count in sorted(counts.items()) if count}
+
+
+def _is_limit(search: Search, cause: Cause) -> bool:
+    """A missing kernel, or an error that takes nothing but another dtype of the main operand."""
+    if cause.aspect is not Aspect.RAISES:
+        return cause.aspect is Aspect.REFUSED
+    name = _main_dtype_choice(search)
+    if cause.witness.recipe.choices.keys() != {name}:
+        return False
+    # A `dtype=` argument that fails for every dtype is a missing parameter instead.
+    return "." in name or any(
+        isinstance(verdict.actual, Returned) and name in sample.recipe.choices
+        for sample, verdict in search.trials.verdicts.items()
+    )
+
+
+def _is_refused(sample: Sample, verdict: Verdict, limits: list[Cause]) -> bool:
+    return Aspect.REFUSED in verdict.differences or (
+        Aspect.RAISES in verdict.differences
+        and any(limit.explains(Aspect.RAISES, sample) for limit in limits)
+    )
+
+
+def _main_dtype_choice(search: Search) -> str:
+    offered = search.space.plainest.offered.values()
+    return next((choice.name for choice in offered if choice.role == "dtype"), "")

@@ -1,0 +1,1 @@
+"""Argument values, and the named choices that generate them."""

@@ -1,0 +1,159 @@
+"""Named, finite choices: the handles by which a sample is planned, reduced and described."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Literal
+
+from opdiff.errors import CaseError
+from opdiff.inputs.values import OMIT, Call, DType, Symbol
+
+Role = Literal["argument", "dtype", "shape", "data"]
+Item = tuple[str, str]
+"""One option of one choice: (choice name, label)."""
+
+
+@dataclass(frozen=True)
+class Marked:
+    value: Any
+    invalid: bool
+
+
+def edge(value: Any) -> Marked:
+    """An option that ordinary models do not meet. What needs it has the severity `edge`."""
+    return Marked(value, invalid=False)
+
+
+def invalid(value: Any) -> Marked:
+    """An option that torch should reject. It is tried alone, not in every combination."""
+    return Marked(value, invalid=True)
+
+
+@dataclass(frozen=True)
+class Choice:
+    """`name` is an argument, or `argument.facet`. A label completes "<argument> ..."."""
+
+    name: str
+    role: Role
+    labels: tuple[str, ...]
+    edges: frozenset[str]
+    invalid: frozenset[str]
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """All that decides a sample. Whatever it leaves out takes the plainest option."""
+
+    seed: int
+    choices: Mapping[str, str] = field(default_factory=dict)
+    sizes: Mapping[str, int] = field(default_factory=dict)
+    elements: Mapping[str, tuple[float, ...]] = field(default_factory=dict)
+
+    @cached_property
+    def key(self) -> tuple[Any, ...]:
+        parts = (self.choices, self.sizes, self.elements)
+        return (self.seed, *(frozenset(part.items()) for part in parts))
+
+    def choosing(self, name: str, label: str) -> "Recipe":
+        return replace(self, choices={**self.choices, name: label})
+
+    def without(self, name: str) -> "Recipe":
+        return replace(self, choices={n: c for n, c in self.choices.items() if n != name})
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    call: Call
+    recipe: Recipe
+    """Holds only what departs from the plainest sample."""
+    choices: Mapping[str, str] = field(default_factory=dict)
+    """The label taken at every choice that was drawn."""
+    offered: Mapping[str, Choice] = field(default_factory=dict)
+    sizes: Mapping[str, tuple[int, int]] = field(default_factory=dict)
+    """(least allowed, taken) for every size that was drawn."""
+
+    @property
+    def is_ordinary(self) -> bool:
+        return not any(label in self.offered[name].edges for name, label in self.choices.items())
+
+
+class Source:
+    """Answers a generator's questions from a recipe. The planner and Hypothesis override it."""
+
+    def __init__(self, recipe: Recipe) -> None:
+        self.recipe = recipe
+
+    def choose(self, choice: Choice, made: Mapping[str, str]) -> str:
+        label = self.recipe.choices.get(choice.name)
+        return label if label in choice.labels else choice.labels[0]
+
+    def size(self, name: str, usual: int, least: int) -> int:
+        return max(least, self.recipe.sizes.get(name, usual))
+
+    def elements(self, name: str, low: float, high: float) -> tuple[float, ...]:
+        """Magnitudes that replace the first generated ones of a tensor."""
+        return self.recipe.elements.get(name, ())
+
+
+class Chooser:
+    """Records the choices and sizes that a generator draws."""
+
+    def __init__(self, case_name: str, source: Source) -> None:
+        self._key = f"{case_name}/{source.recipe.seed}"
+        self._source = source
+        self._choices: dict[str, str] = {}
+        self._offered: dict[str, Choice] = {}
+        self._sizes: dict[str, tuple[int, int]] = {}
+        self._changed_sizes: dict[str, int] = {}
+        self._elements: dict[str, tuple[float, ...]] = {}
+
+    def pick(
+        self, name: str, options: Sequence[Any] | Mapping[str, Any], role: Role = "argument"
+    ) -> Any:
+        """One of `options`, plainest first. A mapping's keys read as "<name> <key>"."""
+        if name in self._choices:
+            raise CaseError(f"the choice {name!r} is drawn twice")
+        menu = options if isinstance(options, Mapping) else {label_of(o): o for o in options}
+        marked = {label: o for label, o in menu.items() if isinstance(o, Marked)}
+        rejected = frozenset(label for label, option in marked.items() if option.invalid)
+        choice = Choice(name, role, tuple(menu), frozenset(marked), rejected)
+        label = self._source.choose(choice, self._choices)
+        self._choices[name], self._offered[name] = label, choice
+        return marked[label].value if label in marked else menu[label]
+
+    def flag(self, name: str) -> Any:
+        return self.pick(name, [OMIT, True, False])
+
+    def size(self, name: str, usual: int, least: int = 1) -> int:
+        """A length that reduction may lower to `least` and the nightly profile may raise."""
+        size = self._source.size(name, usual, least)
+        self._sizes[name] = (least, size)
+        if size != usual:
+            self._changed_sizes[name] = size
+        return size
+
+    def key(self, name: str) -> str:
+        """Seeds values. It ignores other choices, so resetting one leaves the data alone."""
+        return f"{self._key}/{name}"
+
+    def free_elements(self, name: str, low: float, high: float) -> tuple[float, ...]:
+        elements = self._source.elements(name, low, high)
+        if elements:
+            self._elements[name] = elements
+        return elements
+
+    def finish(self, call: Call) -> Sample:
+        departures = {
+            name: label
+            for name, label in self._choices.items()
+            if label != self._offered[name].labels[0]
+        }
+        recipe = Recipe(self._source.recipe.seed, departures, self._changed_sizes, self._elements)
+        return Sample(call, recipe, self._choices, self._offered, self._sizes)
+
+
+def label_of(option: Any) -> str:
+    value = option.value if isinstance(option, Marked) else option
+    if value is OMIT:
+        return "is left out"
+    return f"is {value.name}" if isinstance(value, DType | Symbol) else f"is {value!r}"

@@ -1,0 +1,112 @@
+"""Calls as JSON, for the witnesses in results and baselines. Decoding never yields code."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from opdiff.inputs import dtypes
+from opdiff.inputs.dtypes import Data
+from opdiff.inputs.values import Array, Call, DType, Image, Spread, Symbol, Tensor
+
+
+def encode_call(call: Call) -> dict[str, Any]:
+    stored: dict[str, Any] = {"arguments": {n: _encode(v) for n, v in call.arguments.items()}}
+    if call.overwritten:
+        stored["overwritten"] = call.overwritten
+    return stored
+
+
+def decode_call(stored: Any) -> Call:
+    """Raises ValueError for anything that `encode_call` does not write."""
+    try:
+        arguments = {name: _decode(value) for name, value in stored["arguments"].items()}
+        overwritten = stored.get("overwritten")
+        if not all(name.isidentifier() for name in arguments):
+            raise ValueError("an argument's name is not an identifier")
+        if overwritten is not None and overwritten not in arguments:
+            raise ValueError("'overwritten' names no argument")
+    except (AttributeError, KeyError, OverflowError, TypeError) as error:
+        raise ValueError(f"malformed value ({error!r})") from error
+    return Call(**arguments).then_overwrite(overwritten)
+
+
+def _encode(value: Any) -> Any:
+    match value:
+        case Tensor():
+            return {"tensor": [*_encode_data(value.data, value.dtype), value.transposed]}
+        case Array():
+            return {"array": _encode_data(value.data, value.data.dtype.name)}
+        case Image():
+            return {"image": _encode_data(value.data, "uint8")}
+        case DType():
+            return {"dtype": value.name}
+        case Symbol():
+            return {"symbol": value.name}
+        case Spread():
+            return {"spread": _encode(list(value.items))}
+        case list():
+            return [_encode(item) for item in value]
+        case tuple():
+            return {"tuple": _encode(list(value))}
+        case dict():
+            return {"dict": {key: _encode(item) for key, item in value.items()}}
+        case slice():
+            return {"slice": _encode([value.start, value.stop, value.step])}
+        case complex():
+            return {"complex": repr(value)}
+        case float() if not math.isfinite(value):
+            return {"float": repr(value)}
+    return {"ellipsis": None} if value is ... else value
+
+
+def _decode(stored: Any) -> Any:
+    if isinstance(stored, list):
+        return [_decode(item) for item in stored]
+    if not isinstance(stored, dict):
+        return stored
+    ((tag, content),) = stored.items()
+    match tag:
+        case "tensor":
+            return Tensor(_decode_data(*content[:3]), content[0], bool(content[3]))
+        case "array":
+            return Array(_decode_data(*content))
+        case "image":
+            return Image(_decode_data(*content))
+        case "dtype":
+            return DType(_known(content))
+        case "symbol":
+            return Symbol(str(content))
+        case "spread":
+            return Spread(tuple(_decode(content)))
+        case "tuple":
+            return tuple(_decode(content))
+        case "dict":
+            return {key: _decode(item) for key, item in content.items()}
+        case "slice":
+            return slice(*_decode(content))
+        case "complex":
+            return complex(content)
+        case "float":
+            return float(content)
+        case "ellipsis":
+            return ...
+    raise ValueError(f"unknown kind of value {tag!r}")
+
+
+def _encode_data(data: Data, dtype: str) -> list[Any]:
+    # As text, because JSON has no NaN and its readers round large integers.
+    flat = data.reshape(-1).astype("uint8") if dtype == "bool" else data.reshape(-1)
+    return [dtype, list(data.shape), " ".join(map(str, flat))]
+
+
+def _decode_data(dtype: str, shape: list[int], text: str) -> Data:
+    parse: Any = complex if dtype in dtypes.COMPLEX else float if dtype in dtypes.FLOATS else int
+    numbers = [parse(word) for word in text.split()]
+    return np.array(numbers, dtype=dtypes.storage(_known(dtype))).reshape(shape)
+
+
+def _known(dtype: str) -> str:
+    if dtype not in dtypes.ALL:
+        raise ValueError(f"unknown dtype {dtype!r}")
+    return dtype

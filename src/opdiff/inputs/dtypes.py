@@ -1,0 +1,48 @@
+"""The dtypes under test, by the names that all three frameworks share."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Data = NDArray[Any]
+
+FLOATS = ("float32", "float64", "float16", "bfloat16")
+INTEGERS = ("int64", "int32", "int16", "int8", "uint8")
+COMPLEX = ("complex64", "complex128")
+REAL = (*FLOATS, *INTEGERS)
+ALL = (*REAL, "bool", *COMPLEX)
+
+
+def is_inexact(dtype: str) -> bool:
+    return dtype in FLOATS or dtype in COMPLEX
+
+
+def storage(dtype: str) -> str:
+    """numpy has no bfloat16, so those values travel as float32."""
+    return "float32" if dtype == "bfloat16" else dtype
+
+
+def epsilon(dtype: str) -> float:
+    return 2.0**-7 if dtype == "bfloat16" else float(np.finfo(dtype).eps)
+
+
+def largest(dtype: str) -> float:
+    return 3.3895313892515355e38 if dtype == "bfloat16" else float(np.finfo(dtype).max)
+
+
+def negligible(dtype: str) -> float:
+    """The size below which a result may be flushed to zero."""
+    # Models do use float16's subnormals: its smallest normal number is 6e-5.
+    return 2.0**-24 if dtype == "float16" else float(np.finfo(storage(dtype)).tiny)
+
+
+def rounded(values: Data, dtype: str) -> Data:
+    """The nearest values that `dtype` holds, so that every framework gets identical input."""
+    with np.errstate(over="ignore"):
+        data = np.array(values, dtype=storage(dtype))
+    if dtype != "bfloat16":
+        return data
+    bits = data.reshape(-1).view(np.uint32)
+    nearest_even = (bits + 0x7FFF + ((bits >> 16) & 1)) & np.uint32(0xFFFF0000)
+    return nearest_even.astype(np.uint32).view(np.float32).reshape(data.shape)

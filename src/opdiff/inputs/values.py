@@ -1,0 +1,97 @@
+"""The values that a call's arguments take, free of any framework."""
+
+import enum
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from opdiff.inputs.dtypes import Data
+
+
+class Omit(enum.Enum):
+    OMIT = enum.auto()
+
+
+OMIT = Omit.OMIT
+"""Leaves an argument out, which is how differing defaults are found."""
+
+
+@dataclass(frozen=True, eq=False)
+class Tensor:
+    data: Data
+    dtype: str
+    transposed: bool = False
+    """Same values, but stored with the axes reversed, so not contiguous."""
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return tuple(self.data.shape)
+
+    @property
+    def ndim(self) -> int:
+        return self.data.ndim
+
+
+@dataclass(frozen=True, eq=False)
+class Array:
+    """A numpy array, passed as it is."""
+
+    data: Data
+
+
+@dataclass(frozen=True, eq=False)
+class Image:
+    """A PIL image, from uint8 data of shape (H, W) or (H, W, C)."""
+
+    data: Data
+
+
+@dataclass(frozen=True)
+class DType:
+    name: str
+
+
+@dataclass(frozen=True)
+class Symbol:
+    """A constant that each framework spells its own way, such as an interpolation mode."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class Spread:
+    """Several positional arguments in the place of one: `zeros(2, 3)`."""
+
+    items: tuple[Any, ...]
+
+
+class Call:
+    """The arguments of one call, by torch's parameter names."""
+
+    def __init__(self, /, **arguments: Any) -> None:
+        self.arguments = {name: value for name, value in arguments.items() if value is not OMIT}
+        self.overwritten: str | None = None
+
+    def then_overwrite(self, name: str | None) -> "Call":
+        """Zero this argument after the call, to see whether the result shares its memory."""
+        self.overwritten = name
+        return self
+
+    def map(self, change: Callable[[Any], Any]) -> "Call":
+        return Call(**_map_leaves(self.arguments, change)).then_overwrite(self.overwritten)
+
+    def leaves(self) -> Iterator[Any]:
+        found: list[Any] = []
+        _map_leaves(self.arguments, found.append)
+        return iter(found)
+
+    def arrays(self) -> list[Data]:
+        return [leaf.data for leaf in self.leaves() if isinstance(leaf, Tensor | Array | Image)]
+
+
+def _map_leaves(value: Any, change: Callable[[Any], Any]) -> Any:
+    if isinstance(value, dict):
+        return {key: _map_leaves(item, change) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return type(value)(_map_leaves(item, change) for item in value)
+    return change(value)

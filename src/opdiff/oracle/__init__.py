@@ -1,0 +1,1 @@
+"""Judges whether two outcomes agree."""

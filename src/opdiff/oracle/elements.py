@@ -1,0 +1,166 @@
+"""Compares two arrays of one shape, element by element. docs/verdicts.md gives the rule."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from opdiff.catalogue.policy import Policy
+from opdiff.inputs import dtypes
+from opdiff.inputs.dtypes import Data
+from opdiff.oracle.precise import Precise
+from opdiff.oracle.verdict import Aspect, Difference, Note, Path, Verdict
+
+K = 16
+K_HALF = 4
+"""For 16-bit floats, where 16 epsilons would be 2% to 12% of the value."""
+_FEW_ULP = 2
+_GROSS = 0.01
+
+
+@dataclass(frozen=True)
+class Elements:
+    """torch's and the target's data at one place of the result."""
+
+    path: Path
+    expected: Data
+    actual: Data
+    dtypes: tuple[str, str]
+
+    @property
+    def coarsest(self) -> str | None:
+        inexact = [dtype for dtype in self.dtypes if dtypes.is_inexact(dtype)]
+        return max(inexact, key=dtypes.epsilon, default=None)
+
+
+def compare_elements(
+    elements: Elements, policy: Policy, precise: Precise, verdict: Verdict
+) -> None:
+    verdict.judged |= {Aspect.VALUE, Aspect.ACCURACY, Aspect.NONFINITE}
+    expected, actual = elements.expected, elements.actual
+    if expected.dtype == actual.dtype and expected.tobytes() == actual.tobytes():
+        return
+    with np.errstate(all="ignore"):
+        if dtype := elements.coarsest:
+            _compare_floats(elements, dtype, policy, precise, verdict)
+        else:
+            # As Python integers, which cannot overflow.
+            gaps = np.asarray(abs(actual.astype(object) - expected.astype(object)), dtype=float)
+            if (gaps > policy.levels).any():
+                allowed = np.full(gaps.shape, float(policy.levels))
+                verdict.differs(Aspect.VALUE, _worst(elements, gaps > policy.levels, gaps, allowed))
+            elif gaps.any():
+                verdict.notes.add(Note.ROUNDING)
+
+
+def _compare_floats(
+    elements: Elements, dtype: str, policy: Policy, precise: Precise, verdict: Verdict
+) -> None:
+    wide = np.result_type(elements.expected, elements.actual, np.float64)
+    expected, actual = elements.expected.astype(wide), elements.actual.astype(wide)
+    both_finite = np.isfinite(expected) & np.isfinite(actual)
+    differing = ~_equal(expected, actual)
+    if (
+        (expected == 0) & (actual == 0) & (np.signbit(expected.real) ^ np.signbit(actual.real))
+    ).any():
+        verdict.notes.add(Note.ZERO_SIGN)
+    if not differing.any():
+        return
+
+    gaps = abs(actual - expected)
+    allowed = np.zeros(expected.shape)
+    if not (policy.exact and elements.dtypes[0] == elements.dtypes[1]):
+        close = gaps <= _FEW_ULP * dtypes.epsilon(dtype) * abs(expected) + dtypes.negligible(dtype)
+        differing &= ~(close & both_finite)
+        if differing.any():
+            excused, allowed = _rounding_explains(
+                expected, actual, differing, dtype, elements.path, policy, precise, verdict
+            )
+            differing &= ~excused
+    if not differing.any():
+        verdict.notes.add(Note.ROUNDING)
+        return
+
+    if (wrong := differing & ~both_finite).any():
+        # A finite answer lost matters more than how torch's NaN or infinity is spelt.
+        verdict.differs(
+            Aspect.NONFINITE, _worst(elements, wrong, 1.0 + np.isfinite(expected), allowed)
+        )
+    if (wrong := differing & both_finite).any():
+        # Against the typical element too, or any error near a zero crossing would be gross.
+        typical = np.median(abs(expected[np.isfinite(expected)]))
+        relative = gaps / np.maximum(np.maximum(abs(expected), typical), dtypes.negligible(dtype))
+        gross = wrong & (relative > _GROSS)
+        if gross.any():
+            verdict.differs(Aspect.VALUE, _worst(elements, gross, relative, allowed))
+        else:
+            worst = _worst(elements, wrong, gaps / np.maximum(allowed, 1e-320), allowed)
+            verdict.differs(Aspect.ACCURACY, worst)
+
+
+def _rounding_explains(
+    expected: Data,
+    actual: Data,
+    differing: Data,
+    dtype: str,
+    path: Path,
+    policy: Policy,
+    precise: Precise,
+    verdict: Verdict,
+) -> tuple[Data, Data]:
+    """Which elements lie within the envelope around the float64 result, and its width."""
+    epsilon = dtypes.epsilon(dtype)
+    factor = K_HALF if epsilon > 1e-4 else K
+    true = precise.result(path)
+    known = true is not None and true.shape == expected.shape
+    true = true if true is not None and known else expected
+    error, torch_error = abs(actual - true), abs(expected - true)
+
+    # Leaving out torch's last digits keeps the width the same on every instruction set.
+    torch_excess = np.nan_to_num(torch_error - _FEW_ULP * epsilon * abs(true), posinf=0.0)
+    scale = abs(true).max() if policy.shared_scale else policy.scale
+    allowed = factor * (
+        epsilon * np.maximum(abs(true), scale)
+        + dtypes.negligible(dtype)
+        + np.maximum(torch_excess, 0.0)
+    )
+    allowed = np.nan_to_num(allowed, nan=0.0, posinf=0.0)
+    if known and (differing & np.isfinite(actual) & ~(error <= allowed)).any():
+        allowed = allowed + factor * precise.sensitivity(path, epsilon)
+
+    excused = (error <= allowed) | _equal(actual, true)
+    overflows = np.isinf(actual) & (np.sign(actual.real) == np.sign(true.real))
+    excused |= overflows & np.isfinite(true) & (abs(true) + allowed > dtypes.largest(dtype))
+    closer = excused & ~(torch_error <= np.maximum(factor * epsilon * abs(true), 2 * error))
+    if (differing & closer).any():
+        verdict.notes.add(Note.CLOSER)
+
+    # Where torch itself overflowed on the way to a finite result, it is no witness.
+    torch_broke = ~np.isfinite(expected) & (abs(true) < dtypes.largest(dtype))
+    too_wide = excused & (allowed >= np.maximum(abs(true), abs(expected).mean()))
+    if (differing & ~closer & (torch_broke | too_wide)).any():
+        verdict.notes.add(Note.INCONCLUSIVE)
+    return np.asarray(excused | torch_broke), np.asarray(allowed)
+
+
+def _equal(one: Data, other: Data) -> Data:
+    if np.iscomplexobj(one) or np.iscomplexobj(other):
+        # Libraries do not agree on which part of an undefined complex result is NaN.
+        return np.asarray((one == other) | (~np.isfinite(one) & ~np.isfinite(other)))
+    return np.asarray((one == other) | (np.isnan(one) & np.isnan(other)))
+
+
+def _worst(elements: Elements, wrong: Data, badness: Any, allowed: Data) -> Difference:
+    flat = np.argmax(np.where(wrong, badness, -1.0))
+    index = tuple(int(at) for at in np.unravel_index(flat, elements.expected.shape))
+    expected, actual = elements.expected[index], elements.actual[index]
+    where = f" at {list(index)}" if elements.expected.size > 1 else ""
+    return Difference(
+        f"{actual!s}, not {expected!s}{where}",
+        elements.path,
+        index,
+        tolerance=float(allowed[index]),
+        relative_error=abs(complex(actual) - complex(expected))
+        / (abs(complex(expected)) or 1e-300),
+        torch_finite=bool(np.isfinite(expected)),
+    )

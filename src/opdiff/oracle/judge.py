@@ -1,0 +1,124 @@
+"""Judges a target's outcome against torch's: structure, shape, dtype and value, each apart."""
+
+from dataclasses import dataclass
+
+from opdiff.catalogue.policy import Policy
+from opdiff.errors import CaseError
+from opdiff.oracle.distribution import compare_draws
+from opdiff.oracle.elements import Elements, compare_elements
+from opdiff.oracle.precise import Precise
+from opdiff.oracle.refusals import is_refusal
+from opdiff.oracle.verdict import Aspect, Difference, Path, Verdict
+from opdiff.workers.outcomes import Died, Outcome, Output, Raised, Returned
+
+_FORMS = {
+    "tensor": "a tensor",
+    "array": "a numpy array",
+    "image": "a PIL image",
+    "number": "a Python number",
+    "str": "a string",
+    "dtype": "a dtype",
+    "sequence": "a sequence",
+    "dict": "a dict",
+}
+
+
+def is_an_answer(expected: Outcome) -> bool:
+    """Whether torch's outcome says what should happen: a result, or "this input is wrong".
+
+    A target that takes more dtypes or overloads than torch harms no one.
+    """
+    if isinstance(expected, Raised):
+        return expected.error != "TypeError" and not is_refusal("torch", expected)
+    return isinstance(expected, Returned)
+
+
+@dataclass(frozen=True)
+class Judge:
+    target: str
+    policy: Policy
+    arrays_are_tensors: bool = False
+
+    def __call__(self, expected: Outcome, actual: Outcome, precise: Precise) -> Verdict:
+        verdict = Verdict(expected, actual)
+        accepted = isinstance(expected, Returned)
+        if isinstance(actual, Died):
+            aspect = Aspect.HANG if actual.hung else Aspect.CRASH
+            verdict.differs(aspect, Difference(f"the process {actual.how}"))
+        elif isinstance(actual, Raised) and is_refusal(self.target, actual):
+            if accepted:
+                verdict.differs(Aspect.REFUSED, Difference(str(actual)))
+        elif isinstance(actual, Raised):
+            verdict.judged |= {Aspect.CRASH, Aspect.HANG}
+            if accepted:
+                verdict.differs(Aspect.RAISES, Difference(str(actual)))
+            else:
+                verdict.judged.add(Aspect.ACCEPTS)
+        elif isinstance(expected, Returned):
+            verdict.judged |= {Aspect.CRASH, Aspect.HANG, Aspect.RAISES, Aspect.REFUSED}
+            verdict.judged |= {Aspect.ACCEPTS, Aspect.STRUCTURE, Aspect.MUTATION}
+            self._compare((), expected.output, actual.output, precise, verdict)
+            for name in sorted(expected.changed ^ actual.changed):
+                does = "changes" if name in actual.changed else "does not change"
+                verdict.differs(Aspect.MUTATION, Difference(f"{does} {name}", variable=name))
+        else:
+            verdict.judged |= {Aspect.CRASH, Aspect.HANG}
+            verdict.differs(Aspect.ACCEPTS, Difference(f"returns, where torch raises {expected}"))
+        return verdict
+
+    def _compare(
+        self, path: Path, expected: Output, actual: Output, precise: Precise, verdict: Verdict
+    ) -> None:
+        if _outline(expected) != _outline(actual):
+            summary = f"{_describe(actual)}, not {_describe(expected)}"
+            verdict.differs(Aspect.STRUCTURE, Difference(summary, path))
+            return
+        if expected.items is not None and actual.items is not None:
+            for key, item in expected.items.items():
+                self._compare((*path, key), item, actual.items[key], precise, verdict)
+            return
+
+        verdict.judged.add(Aspect.FORM)
+        stands_in = self.arrays_are_tensors and (expected.form, actual.form) == ("tensor", "array")
+        if expected.form != actual.form and not stands_in:
+            summary = f"{_describe(actual)}, not {_describe(expected)}"
+            verdict.differs(Aspect.FORM, Difference(summary, path))
+        if expected.data is None or actual.data is None:
+            verdict.judged.add(Aspect.VALUE)
+            if expected.text != actual.text:
+                verdict.differs(
+                    Aspect.VALUE, Difference(f"{actual.text}, not {expected.text}", path)
+                )
+            return
+
+        verdict.judged |= {Aspect.SHAPE, Aspect.DTYPE}
+        # A Python number has no dtype to set against a tensor's.
+        comparable = (expected.form == "number") == (actual.form == "number")
+        if comparable and expected.dtype != actual.dtype:
+            verdict.differs(Aspect.DTYPE, Difference(f"{actual.dtype}, not {expected.dtype}", path))
+        both_dtypes = (expected.dtype, actual.dtype)
+        if expected.data.shape != actual.data.shape:
+            summary = f"shape {actual.data.shape}, not {expected.data.shape}"
+            verdict.differs(Aspect.SHAPE, Difference(summary, path))
+        elif not (self.policy.values and expected.data.size):
+            return
+        elif not self.policy.draws:
+            elements = Elements(path, expected.data, actual.data, both_dtypes)
+            compare_elements(elements, self.policy, precise, verdict)
+        elif expected.draws is None:
+            raise CaseError("a random case must return one array whose shape is the same each draw")
+        elif actual.draws is None:
+            verdict.differs(Aspect.SHAPE, Difference("the shape varies between draws", path))
+        else:
+            elements = Elements(path, expected.draws, actual.draws, both_dtypes)
+            compare_draws(elements, self.policy, verdict)
+
+
+def _outline(output: Output) -> object:
+    """Lists and tuples count as alike, and so do named and plain tuples."""
+    return output.data is None if output.items is None else (output.form, frozenset(output.items))
+
+
+def _describe(output: Output) -> str:
+    form = _FORMS.get(output.form, output.text)
+    return form if output.items is None else f"{form} of {len(output.items)}"

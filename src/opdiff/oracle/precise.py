@@ -1,0 +1,81 @@
+"""torch in float64: the true result of a call, and how far rounding the inputs moves it."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from opdiff.inputs import dtypes, stream
+from opdiff.inputs.dtypes import Data
+from opdiff.inputs.values import Array, Call, DType, Tensor
+from opdiff.oracle.verdict import Path
+from opdiff.workers.outcomes import Outcome, Returned
+
+_DIRECTIONS = 4
+# A step of float64's own epsilon would drown in the rounding of the run that measures it.
+_LEAST_STEP = 2.0**-36
+
+
+class Precise:
+    """Runs lazily, since most samples agree within a few units in the last place."""
+
+    def __init__(self, call: Call, run_in_float64: Callable[[Call], Outcome]) -> None:
+        self._call = call
+        self._run = run_in_float64
+        self._outcomes: dict[tuple[int, float], Outcome] = {}
+
+    def result(self, path: Path) -> Data | None:
+        return self._at(path, 0, 0.0)
+
+    def sensitivity(self, path: Path, epsilon: float) -> Data | float:
+        """How much each element moves when the inputs move by one relative `epsilon`."""
+        true = self.result(path)
+        if true is None:
+            return 0.0
+        step = max(epsilon, _LEAST_STEP)
+        largest: Data | float = 0.0
+        for direction in range(_DIRECTIONS):
+            moved = [self._at(path, direction, step), self._at(path, direction, -step)]
+            shifts = [abs(m - true) for m in moved if m is not None and m.shape == true.shape]
+            if len(shifts) == 2:
+                # At a jump, as of `round` at 2.5, only one side jumps. The smaller shift is the
+                # slope, so a jump never widens the envelope.
+                shift = np.nan_to_num(np.minimum(*shifts), nan=0.0, posinf=0.0)
+                largest = np.maximum(largest, shift * (epsilon / step))
+        return largest
+
+    def _at(self, path: Path, direction: int, step: float) -> Data | None:
+        if (direction, step) not in self._outcomes:
+            self._outcomes[direction, step] = self._run(_widened(self._call, direction, step))
+        outcome = self._outcomes[direction, step]
+        output = outcome.output.at(path) if isinstance(outcome, Returned) else None
+        return output.data if output else None
+
+
+def _widened(call: Call, direction: int, step: float) -> Call:
+    position = 0
+
+    def moved(data: Data) -> Data:
+        nonlocal position
+        position += 1
+        wide = data.astype(np.result_type(data.dtype, np.float64))
+        signs = np.where(stream.uniform(f"{direction}/{position}", data.size) < 0.5, -1.0, 1.0)
+        if direction < 2:
+            # All one way, then arguments opposed: one of these moves any sum or difference.
+            signs[:] = (-1.0) ** (direction * position)
+        return np.asarray(wide * (1 + step * signs.reshape(data.shape)))
+
+    def widen(value: Any) -> Any:
+        match value:
+            case Tensor() if dtypes.is_inexact(value.dtype):
+                data = moved(value.data)
+                return Tensor(data, data.dtype.name, value.transposed)
+            case Array() if value.data.dtype.kind in "fc":
+                return Array(moved(value.data))
+            case DType() if dtypes.is_inexact(value.name):
+                return DType("complex128" if value.name in dtypes.COMPLEX else "float64")
+            case float():
+                return float(moved(np.array(value)))
+        return value
+
+    return call.map(widen)

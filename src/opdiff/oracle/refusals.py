@@ -1,0 +1,27 @@
+"""Tells "there is no kernel for this" from other errors. Only the message says which it is."""
+
+import re
+
+from opdiff.workers.outcomes import Raised
+
+_TORCH_LACKS_DTYPE = (
+    r"not implemented for|not supported for complex|does not support complex"
+    r"|not supported (?:for|on) (?:a )?bool|[Bb]oolean inputs not supported"
+    r"|does not support (?:bool|Bool)|with (?:a|two) bool tensors? is not supported"
+    r"|(?:Found|Expected|expected) (?:\w+ )*(?:dtype|scalar type)|can't be cast to"
+    r"|only supports floating-point|could not infer output dtype"
+)
+_NO_KERNEL = {
+    "torch": re.compile(_TORCH_LACKS_DTYPE),
+    "mindspore": re.compile(
+        r"The kernel \S+ unregistered|Not found op \S+ on device|only supports? (?:on )?Ascend"
+        r"|Create kernelmod for op \S+ failed|Select \w+ operator\[\w+\] fail|Unsupported op \["
+    ),
+    "paddle": re.compile(
+        r"kernel `\w+` is not registered|only supports GPU|Selected wrong DataType"
+    ),
+}
+
+
+def is_refusal(framework: str, raised: Raised) -> bool:
+    return raised.in_setup or bool(_NO_KERNEL[framework].search(raised.message))

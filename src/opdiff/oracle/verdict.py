@@ -1,0 +1,78 @@
+"""The oracle's answer for one sample."""
+
+import enum
+from dataclasses import dataclass, field
+
+from opdiff.workers.outcomes import Outcome
+
+Path = tuple[int | str, ...]
+"""Where a value sits in a returned container."""
+
+
+class Aspect(enum.Enum):
+    """The ways to differ. Each is judged apart, so that one cannot hide another."""
+
+    REFUSED = "refused"
+    """The target has no kernel. That is a limit of the pair, never a finding."""
+    CRASH = "crash"
+    HANG = "hang"
+    RAISES = "raises"
+    ACCEPTS = "accepts"
+    STRUCTURE = "structure"
+    FORM = "form"
+    """The same place holds, say, a tensor on one side and a Python number on the other."""
+    SHAPE = "shape"
+    DTYPE = "dtype"
+    MUTATION = "mutation"
+    VALUE = "value"
+    ACCURACY = "accuracy"
+    """More than rounding, but slight. Apart from VALUE, so that it cannot hide a gross error."""
+    NONFINITE = "nonfinite"
+    DISTRIBUTION = "distribution"
+
+
+NO_OUTPUT = frozenset({Aspect.REFUSED, Aspect.CRASH, Aspect.HANG, Aspect.RAISES})
+NUMERIC = frozenset({Aspect.VALUE, Aspect.ACCURACY, Aspect.NONFINITE, Aspect.DISTRIBUTION})
+
+
+class Note(enum.Enum):
+    """Seen and counted, but never a finding."""
+
+    ROUNDING = "differs within rounding"
+    ZERO_SIGN = "differs in the sign of zero"
+    CLOSER = "the target is closer to the float64 result than torch is"
+    INCONCLUSIVE = "inconclusive: rounding could explain any result"
+
+
+@dataclass(frozen=True)
+class Difference:
+    summary: str
+    path: Path = ()
+    index: tuple[int, ...] = ()
+    """The element that differs most."""
+    tolerance: float = 0.0
+    relative_error: float = 1.0
+    torch_finite: bool = True
+    event: str = ""
+    """For a distribution: an expression over `draws` whose frequency differs."""
+    variable: str = ""
+    """For a mutation: the input concerned."""
+
+
+@dataclass
+class Verdict:
+    expected: Outcome
+    actual: Outcome | None
+    """None where torch's outcome gave no reason to run the target."""
+    judged: set[Aspect] = field(default_factory=set)
+    differences: dict[Aspect, Difference] = field(default_factory=dict)
+    notes: set[Note] = field(default_factory=set)
+    needs_more_draws: bool = False
+
+    def differs(self, aspect: Aspect, difference: Difference) -> None:
+        self.judged.add(aspect)
+        self.differences.setdefault(aspect, difference)
+
+    def shows(self, aspect: Aspect) -> bool | None:
+        """None where this sample cannot tell."""
+        return aspect in self.differences if aspect in self.judged else None

@@ -1,0 +1,1 @@
+"""Decides which samples of a case to run."""

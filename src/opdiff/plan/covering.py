@@ -1,0 +1,116 @@
+"""Plans samples until every reachable pair of options has been tried together."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from itertools import combinations
+
+from opdiff.inputs.choices import Choice, Item, Recipe, Sample, Source
+from opdiff.inputs.stream import stable_hash
+from opdiff.plan.region import Region
+from opdiff.plan.space import Space
+
+_MOST_EXITS = 4
+
+
+class Coverage:
+    """The pairs of options that have met in a sample which told us something."""
+
+    def __init__(self) -> None:
+        self._met: dict[Item, set[Item]] = {}
+
+    def add(self, sample: Sample) -> None:
+        items = sample.choices.items()
+        for item in items:
+            self._met.setdefault(item, set()).update(items)
+
+    def met(self, item: Item) -> Collection[Item]:
+        return self._met.get(item, ())
+
+
+def cover(
+    space: Space,
+    coverage: Coverage,
+    avoid: Callable[[], Sequence[Region]],
+    barren: Collection[Item],
+) -> Iterator[Sample]:
+    """Samples for the pairs that `coverage` lacks, outside the regions to avoid.
+
+    The caller runs each sample and updates `coverage` and the regions before taking the next.
+    `barren` options yielded nothing alone, so they are not used as filling.
+    """
+    options = [item for item in space.singles if item[1] not in space.choice(item).invalid]
+    # Long menus first: their pairs set the least number of samples, and the rest ride along.
+    options.sort(key=lambda item: -len(space.choice(item).labels))
+    for first, second in combinations(options, 2):
+        if first[0] == second[0] or second in coverage.met(first):
+            continue
+        wanted = dict((first, second))
+        if any(region.contains(wanted) and not region.unless for region in avoid()):
+            continue
+        context = {**space.singles[first].recipe.choices, **space.singles[second].recipe.choices}
+        plain = space.sample(Recipe(space.seed, {**context, **wanted}))
+        if not _takes(plain, wanted):
+            continue
+        attempts = [plain]
+        if first not in barren and second not in barren:
+            forced = Recipe(space.seed, {**plain.recipe.choices, **wanted})
+            attempts.insert(0, space.generate(_Filling(forced, coverage, barren)))
+        # If the crowded sample is rejected or diverges, the plain one still tests the pair.
+        for attempt in attempts:
+            sample = _leave(space, attempt, wanted, avoid())
+            if sample and second not in coverage.met(first):
+                yield sample
+
+
+class _Filling(Source):
+    """Takes the recipe's options, and elsewhere whichever covers the most new pairs.
+
+    It never adds an edge option: in a result full of NaN, no other pair is really tested.
+    """
+
+    def __init__(self, recipe: Recipe, coverage: Coverage, barren: Collection[Item]) -> None:
+        super().__init__(recipe)
+        self._coverage = coverage
+        self._barren = barren
+        self._salt = stable_hash(repr((recipe.seed, sorted(recipe.choices.items()))))
+
+    def choose(self, choice: Choice, made: Mapping[str, str]) -> str:
+        if (forced := self.recipe.choices.get(choice.name)) in choice.labels:
+            return str(forced)
+        others = {*made.items(), *self.recipe.choices.items()}
+        labels = [
+            label
+            for label in choice.labels
+            if label not in choice.edges and (choice.name, label) not in self._barren
+        ] or [choice.labels[0]]
+        turn = (self._salt >> len(made)) % len(labels)
+        return max(
+            labels[turn:] + labels[:turn],
+            key=lambda label: len(others.difference(self._coverage.met((choice.name, label)))),
+        )
+
+
+def _leave(
+    space: Space, sample: Sample, wanted: Mapping[str, str], regions: Sequence[Region]
+) -> Sample | None:
+    """The nearest sample outside the regions that still takes the wanted options."""
+    for _ in range(_MOST_EXITS):
+        if not _takes(sample, wanted):
+            return None
+        region = next((region for region in regions if region.contains(sample.choices)), None)
+        if region is None:
+            return sample
+        for name, label in region.exits:
+            if (
+                name not in wanted
+                and name in sample.offered
+                and label in sample.offered[name].labels
+            ):
+                sample = space.sample(sample.recipe.choosing(name, label))
+                break
+        else:
+            return None
+    return None
+
+
+def _takes(sample: Sample, wanted: Mapping[str, str]) -> bool:
+    return all(sample.choices.get(name) == label for name, label in wanted.items())

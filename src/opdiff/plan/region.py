@@ -1,0 +1,25 @@
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from opdiff.inputs.choices import Item
+
+Labels = Mapping[str, tuple[str, ...]]
+"""Some options of some choices: {choice name: labels}."""
+
+
+@dataclass(frozen=True)
+class Region:
+    """A set of samples, described by their choices."""
+
+    requires: Labels
+    unless: Labels = field(default_factory=dict)
+    exits: tuple[Item, ...] = ()
+    """Ordinary options that are known to lead out of the region, plainest first."""
+
+    def surrounds(self, choices: Mapping[str, str]) -> bool:
+        """Whether the choices meet the requirements, exceptions aside."""
+        return all(choices.get(name) in labels for name, labels in self.requires.items())
+
+    def contains(self, choices: Mapping[str, str]) -> bool:
+        excepted = any(choices.get(name) in labels for name, labels in self.unless.items())
+        return not excepted and self.surrounds(choices)

@@ -1,0 +1,83 @@
+"""One pytest item for each pair."""
+
+from collections.abc import Generator, Iterator
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import pytest
+
+from opdiff.catalogue.model import Pair
+from opdiff.catalogue.pairs import select_pairs
+from opdiff.plugin import cases_folder
+from opdiff.report.text import describe_finding, describe_news
+from opdiff.results import gate
+from opdiff.results.model import PairResult
+from opdiff.run.laboratory import Laboratory
+from opdiff.run.preflight import Run
+
+RESULT_ATTRIBUTE = "opdiff_result"
+
+
+class Suite:
+    """The plugin of every process that collects and runs items."""
+
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self.laboratory = Laboratory(run)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collect_directory(self, path: Path, parent: pytest.Collector) -> Any:
+        if path.resolve() != cases_folder():
+            return None
+        folder = CasesFolder.from_parent(parent, path=path)
+        folder.suite = self
+        return folder
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_makereport(
+        self, item: pytest.Item, call: pytest.CallInfo[None]
+    ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+        report = yield
+        if isinstance(item, PairItem) and call.when == "call" and item.result:
+            # xdist carries a report's attributes to the controller; JUnit leaves them out.
+            setattr(report, RESULT_ATTRIBUTE, msgspec.json.encode(item.result).decode())
+            item.result = None
+        return report
+
+    def pytest_unconfigure(self) -> None:
+        self.laboratory.close()
+
+
+class CasesFolder(pytest.Directory):
+    suite: Suite
+
+    def collect(self) -> Iterator[pytest.Item]:
+        settings = self.suite.run.settings
+        for pair in select_pairs(settings.targets, settings.apis, settings.shard):
+            yield PairItem.from_parent(self, name=pair.name, pair=pair, suite=self.suite)
+
+
+class PairItem(pytest.Item):
+    def __init__(self, *, pair: Pair, suite: Suite, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self.pair = pair
+        self.suite = suite
+        self.result: PairResult | None = None
+        self.extra_keyword_matches.add(pair.case.family)
+
+    def runtest(self) -> None:
+        self.result = result = self.suite.laboratory.examine(self.pair)
+        if result.status == "harness-error":
+            pytest.fail(f"harness error, not a finding: {result.reason}", pytrace=False)
+        if gate.fails(result, self.suite.run.baselines[result.target]):
+            pytest.fail(describe_news(result), pytrace=False)
+        if result.findings:
+            pytest.xfail("; ".join(map(describe_finding, result.findings)))
+        if result.status == "missing":
+            pytest.xfail(result.reason)
+        if result.status != "agrees":
+            pytest.skip(f"{result.status}: {result.reason}")
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, self.name

@@ -1,0 +1,1 @@
+"""Turns a call into the source text that a framework runs."""

@@ -1,0 +1,66 @@
+"""A program is what a worker runs, and what a reproducer shows."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from opdiff.inputs.dtypes import Data
+from opdiff.inputs.values import Call
+from opdiff.programs.dialects import Dialect, imports_of
+from opdiff.programs.literals import Literals
+from opdiff.programs.spellings import Spelling
+
+
+@dataclass(frozen=True)
+class Program:
+    arrays: Mapping[str, Data]
+    setup: str
+    """Builds the inputs. An error here is not the doing of the API under test."""
+    body: str
+    """Makes the call and leaves its value in `result`."""
+    watched: tuple[str, ...] = ()
+    """Inputs that are checked for changes after the call."""
+    draws: int = 0
+
+    @property
+    def imports(self) -> tuple[str, ...]:
+        return imports_of(f"{self.setup}\n{self.body}")
+
+
+@dataclass(frozen=True)
+class Side:
+    """One framework's way to make a case's calls."""
+
+    dialect: Dialect
+    api: str
+    spelling: Spelling
+
+    @property
+    def tensors_as_arrays(self) -> bool:
+        return self.api.startswith(self.dialect.array_apis)
+
+    def program(self, call: Call, draws: int = 0, seed: int = 0) -> Program:
+        literals = Literals(self.dialect, self.tensors_as_arrays)
+        *lines, expression = self.spelling.write(call, literals)
+        setup = literals.setup
+        if draws:
+            # Vision transforms draw from Python's and numpy's generators too.
+            seeding = ("random.seed({})", "np.random.seed({})", self.dialect.seed)
+            setup = [*(line.format(seed) for line in seeding), *setup]
+            expression = f"[{expression} for _ in range({draws})]"
+        if expression != "result":
+            lines.append(f"result = {expression}")
+        if call.overwritten:
+            lines.append(f"{call.overwritten}[...] = 0")
+        watched = tuple(name for name in literals.variables if name != call.overwritten)
+        return Program(literals.arrays, "\n".join(setup), "\n".join(lines), watched, draws)
+
+
+def in_float64(program: Program) -> Program:
+    """The same torch program, where integers and Python floats promote to float64."""
+    body = "".join(f"    {line}\n" for line in program.body.splitlines())
+    return replace(
+        program,
+        body="torch.set_default_dtype(torch.float64)\n"
+        f"try:\n{body}finally:\n    torch.set_default_dtype(torch.float32)",
+        watched=(),
+    )

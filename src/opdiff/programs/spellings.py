@@ -1,0 +1,85 @@
+"""The two ways to write a call: bound to an API's parameters, or from a template."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from string import Template
+
+from opdiff.catalogue.model import Case
+from opdiff.catalogue.signature import Signature
+from opdiff.inputs.values import Call, Spread
+from opdiff.programs.literals import Literals
+
+_SUBSCRIPT = re.compile(r"\[\$(\w+)\]")
+
+
+@dataclass(frozen=True)
+class Bound:
+    """A plain call of `api`. Every argument is passed, whether or not the API knows it."""
+
+    signature: Signature
+    api: str
+    renames: Mapping[str, str] = field(default_factory=dict)
+    positions: tuple[str, ...] = ()
+    """The API's positional parameters, if known. An argument out of place goes by keyword."""
+    is_property: bool = False
+
+    def write(self, call: Call, literals: Literals) -> list[str]:
+        """Source lines, the last of which is the result's expression."""
+        texts = {name: literals.write(name, value) for name, value in call.arguments.items()}
+        positional: list[str] = []
+        keywords: list[str] = []
+        for parameter in self.signature.parameters:
+            if parameter.name not in texts:
+                continue
+            name = self.renames.get(parameter.name, parameter.name)
+            in_place = name not in self.positions or self.positions.index(name) == len(positional)
+            forced = parameter.positional_only or isinstance(call.arguments[parameter.name], Spread)
+            if forced or (parameter.by_position and in_place and not keywords):
+                positional.append(texts[parameter.name])
+            else:
+                keywords.append(f"{name}={texts[parameter.name]}")
+
+        owner, _, method = self.api.rpartition(".")
+        callee = f"{positional.pop(0)}.{method}" if owner.endswith(".Tensor") else self.api
+        if self.is_property:
+            return [callee]
+        expression = f"{callee}({', '.join(positional + keywords)})"
+        if self.signature.inputs is None:
+            return [expression]
+        inputs = ", ".join(texts[name] for name in self.signature.inputs)
+        return [f"apply = {expression}", f"apply({inputs})"]
+
+
+@dataclass(frozen=True)
+class Templated:
+    """Code over torch's parameter names. An argument that was left out has torch's default."""
+
+    signature: Signature
+    code: str
+
+    def write(self, call: Call, literals: Literals) -> list[str]:
+        code = _SUBSCRIPT.sub(
+            lambda match: f"[{literals.subscript(match[1], call.arguments[match[1]])}]", self.code
+        )
+        mentioned = set(re.findall(r"(?<![\w.$])\w+", self.code))
+        defaults = {parameter.name: parameter.default for parameter in self.signature.parameters}
+        lines = []
+        for name in self.signature.names:
+            if name in mentioned:
+                given = name in call.arguments
+                text = literals.write(name, call.arguments[name]) if given else defaults[name]
+                if text != name:
+                    lines.append(f"{name} = {text}")
+        return lines + code.splitlines()
+
+
+Spelling = Bound | Templated
+
+
+def verbatim(case: Case, api: str, framework: str, is_property: bool = False) -> Spelling:
+    """The call as it is written for torch, under the name `api`."""
+    if case.script:
+        code = Template(case.script).safe_substitute(api=api, lib=framework)
+        return Templated(case.signature, code)
+    return Bound(case.signature, api, is_property=is_property)

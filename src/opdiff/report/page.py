@@ -1,0 +1,61 @@
+"""Results as one HTML file that needs no network."""
+
+from collections import Counter
+from pathlib import Path
+from typing import get_args
+
+import jinja2
+
+from opdiff.files import write_atomically
+from opdiff.results import gate
+from opdiff.results.model import PairResult, Results, Severity, Status
+
+_SEVERITIES = ("silent", "loud", "edge")
+_CLAIMS = {
+    "same": "a drop-in replacement",
+    "renamed": "the same but for parameter names",
+    "subset": "the same but for absent parameters",
+    "differs": "has a documented difference",
+    "composed": "no direct counterpart",
+}
+
+
+def render_page(results: Results) -> str:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("opdiff.report", "."),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    totals = {}
+    for target in results.baselines:
+        pairs = [pair for pair in results.pairs if pair.target == target]
+        findings = [finding for pair in pairs for finding in pair.findings]
+        totals[target] = Counter[str](pair.status for pair in pairs)
+        totals[target].update(finding.severity for finding in findings)
+        totals[target].update(
+            pairs=len(pairs),
+            compared=sum(pair.compared for pair in pairs),
+            new=sum(finding.new for finding in findings),
+        )
+    return environment.get_template("page.html").render(
+        results=results,
+        totals=totals,
+        statuses=[s for s in get_args(Status) if any(total[s] for total in totals.values())],
+        severities=_SEVERITIES,
+        claims=_CLAIMS,
+        pairs=sorted(results.pairs, key=_importance),
+        has_news=gate.has_news,
+    )
+
+
+def write_page(results: Results, folder: Path) -> None:
+    write_atomically(folder / "index.html", render_page(results).encode())
+
+
+def _importance(pair: PairResult) -> tuple[bool, bool, int, str, str]:
+    severities: list[Severity] = [finding.severity for finding in pair.findings]
+    worst = min(map(_SEVERITIES.index, severities), default=len(_SEVERITIES))
+    is_ours = pair.status == "harness-error"
+    return not is_ours, not gate.has_news(pair), worst, pair.torch_api, pair.target_api

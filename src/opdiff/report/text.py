@@ -1,0 +1,76 @@
+"""Results for a terminal."""
+
+from collections import Counter
+
+from opdiff.results import gate
+from opdiff.results.model import Finding, PairResult, Results
+
+_MOST_LISTED = 20
+
+
+def pair_title(pair: PairResult) -> str:
+    return f"{pair.torch_api} -> {pair.target_api or f'{pair.target} (composed)'}"
+
+
+def describe_finding(finding: Finding) -> str:
+    return f"{finding.kind} ({finding.severity}): {finding.when}"
+
+
+def describe_news(pair: PairResult) -> str:
+    """What is new in a pair, with all that is needed to see it again."""
+    blocks = [f"{pair_title(pair)} is now {pair.status}: {pair.reason}"] * gate.stopped_running(
+        pair
+    )
+    blocks += [
+        f"New in {pair_title(pair)}: {describe_finding(finding)}\n{finding.summary}\n\n"
+        f"{finding.reproducer}"
+        for finding in pair.findings
+        if finding.new
+    ]
+    return "\n".join(blocks)
+
+
+def summary_lines(results: Results) -> list[str]:
+    lines = []
+    for target, baseline in results.baselines.items():
+        environment = results.environments[target]
+        pairs = [pair for pair in results.pairs if pair.target == target]
+        findings = [finding for pair in pairs for finding in pair.findings]
+        statuses = Counter(pair.status for pair in pairs).most_common()
+        lines += [
+            f"{target} {environment.version} on {environment.device}: {len(pairs)} pairs"
+            + "".join(f", {count} {status}" for status, count in statuses),
+            f"  {sum(pair.compared for pair in pairs):,} samples compared; "
+            f"{len(findings)} findings, {sum(f.severity == 'silent' for f in findings)} silent, "
+            f"{sum(f.new for f in findings)} new",
+        ]
+        if baseline is None or not baseline.exact:
+            against = f"compared with {baseline.name}" if baseline else "none to compare with"
+            lines.append(
+                f"  No baseline for this environment ({against}), so nothing fails. "
+                "`opdiff accept` makes this run its baseline."
+            )
+    titled = [(pair_title(pair), pair) for pair in results.pairs]
+    lines += _capped(
+        [f"New: {t}: {describe_finding(f)}" for t, p in titled for f in p.findings if f.new]
+    )
+    lines += _capped([f"Now {p.status}: {t}" for t, p in titled if gate.stopped_running(p)])
+    lines += _capped(
+        [
+            f"{'Gone' if gone.agrees else 'Could not be checked'}: {t}: {gone.kind}: {gone.when}"
+            for t, p in titled
+            for gone in p.gone
+        ]
+    )
+    lines += _capped([f"Intermittent: {t}: {what}" for t, p in titled for what in p.intermittent])
+    lines += _capped(
+        [f"Harness error: {t}: {p.reason}" for t, p in titled if p.status == "harness-error"]
+    )
+    if not results.complete:
+        lines.append("The run is incomplete: it ended before every pair had a result.")
+    return lines
+
+
+def _capped(lines: list[str]) -> list[str]:
+    extra = len(lines) - _MOST_LISTED
+    return lines[:_MOST_LISTED] + [f"  ... and {extra} more in the report"] * (extra > 0)

@@ -1,0 +1,160 @@
+"""results.json, as types. schema.json beside this file is generated from them."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+FORMAT = 1
+
+Status = Literal[
+    "agrees", "diverges", "unsupported", "missing", "excluded", "untested", "harness-error"
+]
+Kind = Literal[
+    "value",
+    "nonfinite",
+    "shape",
+    "structure",
+    "dtype",
+    "gradient",
+    "state",
+    "distribution",
+    "mutation",
+    "raises",
+    "accepts",
+    "crash",
+    "hang",
+]
+Severity = Literal["silent", "edge", "loud"]
+
+
+class Environment(Struct):
+    """One framework as installed, and the device that it ran on."""
+
+    version: str
+    device: str
+    architecture: str
+    python: str
+    numpy: str
+
+
+class Witness(Struct):
+    """The smallest input that shows a finding, and the options that it was generated from."""
+
+    call: dict[str, Any]
+    choices: dict[str, str]
+    seed: int
+
+
+class Fix(Struct):
+    """Target code, over torch's parameter names, that agrees with torch on the witness."""
+
+    code: str
+    verified: bool
+    """It also agrees on every ordinary sample for which it gives a result."""
+    compared: int
+    limits: list[str]
+    """Where the fix itself still differs."""
+
+
+class KnownFinding(Struct, kw_only=True):
+    """The part of a finding that a baseline keeps."""
+
+    id: str
+    kind: Kind
+    severity: Severity
+    when: str
+    summary: str
+    conditions: list[dict[str, list[str]]]
+    """`when` as data. A condition holds if each named choice takes one of its labels."""
+    witness: Witness
+    slight: bool = False
+    """A value that is off by more than rounding, but by less than 1%."""
+    explored: bool = False
+    """Found by the nightly profile. The `ci` profile replays its witness."""
+
+
+class Finding(KnownFinding, kw_only=True):
+    """One way in which a pair differs."""
+
+    unless: str
+    """Options under which the witness stopped differing."""
+    expected: str
+    actual: str
+    reproducer: str
+    fix: Fix | None
+    new: bool
+    """Not in the baseline that the run was compared with."""
+
+
+class Gone(Struct):
+    """A finding of the baseline that this run did not show."""
+
+    id: str
+    kind: Kind
+    when: str
+    agrees: bool
+    """Its stored input ran and agreed. False if that input could not be judged."""
+
+
+class VendorClaim(Struct):
+    source: str
+    claim: Literal["same", "renamed", "subset", "differs", "composed"]
+    absent: list[str]
+
+
+class Example(Struct):
+    """A fixed sample from a vendor's page or a user's report."""
+
+    title: str
+    differences: list[str]
+
+
+class PairResult(Struct, kw_only=True):
+    torch_api: str
+    target: str
+    target_api: str
+    """Empty for a composed pair."""
+    status: Status
+    reason: str = ""
+    compared: int = 0
+    """Samples that torch accepted and on which the target's outcome was judged."""
+    findings: list[Finding] = []
+    intermittent: list[str] = []
+    """What a fresh process did not repeat. It never fails a run."""
+    gone: list[Gone] = []
+    baseline_status: Status | None = None
+    claims: list[VendorClaim] = []
+    family: str = ""
+    policy: str = ""
+    call: str = ""
+    """The target's call for the plainest sample."""
+    renames: dict[str, str] = {}
+    dtypes: dict[str, bool] = {}
+    """Whether the target has a kernel for each dtype that torch takes."""
+    limits: list[str] = []
+    """Other conditions under which the target has no kernel."""
+    notes: dict[str, int] = {}
+    examples: list[Example] = []
+
+
+class BaselineUsed(Struct):
+    name: str
+    exact: bool
+    """False for the nearest baseline of another environment, which never fails a run."""
+
+
+class Results(Struct, kw_only=True):
+    """One run of opdiff."""
+
+    format: Literal[1]
+    opdiff: str
+    created: str
+    profile: Literal["ci", "nightly"]
+    seed: int
+    shard: str
+    complete: bool
+    """False if the run ended before every selected pair had a result."""
+    environments: dict[str, Environment]
+    """By target, and `reference` for torch on the CPU."""
+    baselines: dict[str, BaselineUsed | None]
+    pairs: list[PairResult]

@@ -1,0 +1,1 @@
+"""One run: its settings, its environments, and the work for each pair."""

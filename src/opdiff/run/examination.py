@@ -1,0 +1,160 @@
+"""All the work for one pair, from its name to its entry in the results."""
+
+from opdiff.baselines.matching import accounts_for
+from opdiff.baselines.model import KnownPair
+from opdiff.catalogue.claims import TABLES
+from opdiff.catalogue.model import Pair
+from opdiff.findings import support
+from opdiff.findings.describe import KINDS, Divergence, kind_of, write_finding
+from opdiff.findings.fixes import FixCheck
+from opdiff.findings.search import Search
+from opdiff.findings.trials import Reference, Trials
+from opdiff.inputs.choices import Recipe, Sample
+from opdiff.oracle.verdict import Aspect
+from opdiff.plan.space import Space
+from opdiff.programs.binding import Installed, candidate_ports
+from opdiff.programs.program import Side
+from opdiff.programs.spellings import Bound
+from opdiff.results.model import Example, Gone, PairResult, Status, VendorClaim
+from opdiff.run.replay import replay
+from opdiff.workers.worker import Worker
+
+
+def blank_result(pair: Pair, status: Status) -> PairResult:
+    return PairResult(
+        torch_api=pair.torch_api,
+        target=pair.target,
+        target_api=pair.target_api,
+        status=status,
+        claims=[VendorClaim(TABLES[c.source].title, c.claim, list(c.absent)) for c in pair.claims],
+        family=pair.case.family,
+        policy=f"{pair.case.policy.name}: {pair.case.policy.reason}",
+    )
+
+
+class Examination:
+    def __init__(
+        self,
+        pair: Pair,
+        space: Space,
+        reference: Reference,
+        worker: Worker,
+        known: KnownPair | None,
+    ) -> None:
+        self._pair = pair
+        self._space = space
+        self._reference = reference
+        self._worker = worker
+        self._known = known.findings if known else []
+        self._result = blank_result(pair, "untested")
+        self._result.baseline_status = known.status if known else None
+        self._witnesses: dict[str, Sample] = {}
+
+    def run(self, nightly: bool) -> PairResult:
+        pair, result = self._pair, self._result
+        installed = self._worker.describe(pair.target_api) if pair.target_api else Installed(True)
+        if not installed.exists:
+            likely = f"; the likely name is {installed.likely_name}" * bool(installed.likely_name)
+            return self._not_run("missing", f"{pair.target_api} does not exist{likely}")
+        if not pair.target_api and not pair.port.call:
+            return self._not_run(
+                "untested", "the table names no counterpart, and we have no recipe"
+            )
+
+        self._worker.unrepeated_deaths.clear()
+        trials = self._documented_port(installed)
+        search = Search(self._space, trials)
+        search.run_plan()
+        refusal = trials.verdict(self._space.plainest).differences.get(Aspect.REFUSED)
+        if refusal and not search.has_kernel():
+            return self._not_run("unsupported", refusal.summary)
+        if nightly:
+            search.explore()
+
+        for divergence in support.divergences(search):
+            self._record(trials, divergence)
+        self._run_examples(trials)
+        self._replay_unmatched(trials)
+        self._attach_fix(trials)
+        result.intermittent += [f"the process {how}" for how in self._worker.unrepeated_deaths]
+        result.compared = support.compared(search)
+        result.dtypes = support.dtype_table(search)
+        result.limits = support.other_limits(search)
+        result.notes = support.note_counts(search)
+        result.status = "diverges" if result.findings else "agrees"
+        if refusal and not result.findings:
+            # What ran were shortcuts around the missing kernel, which prove no agreement.
+            result.status, result.reason = "unsupported", refusal.summary
+        return result
+
+    def _not_run(self, status: Status, reason: str) -> PairResult:
+        self._result.status, self._result.reason = status, reason
+        self._result.gone = [Gone(f.id, f.kind, f.when, agrees=False) for f in self._known]
+        return self._result
+
+    def _documented_port(self, installed: Installed) -> Trials:
+        """Of the ways to follow the tables, the first of those that raise least."""
+        worker, api = self._worker, self._pair.target_api
+        candidates = [
+            Trials(self._reference, Side(worker.dialect, api, spelling), worker)
+            for spelling in candidate_ports(self._pair, installed)
+        ]
+
+        def errors(trials: Trials) -> int:
+            verdicts = map(trials.verdict, self._space.singles.values())
+            return sum(Aspect.RAISES in verdict.differences for verdict in verdicts)
+
+        trials = min(candidates, key=errors) if errors(candidates[0]) else candidates[0]
+        spelling = trials.side.spelling
+        self._result.renames = dict(spelling.renames) if isinstance(spelling, Bound) else {}
+        body = trials.side.program(self._space.plainest.call).body
+        self._result.call = body.replace("result = ", "") if "\n" not in body else body
+        return trials
+
+    def _record(self, trials: Trials, divergence: Divergence) -> None:
+        """Add a finding. A new one counts only if a fresh process repeats it."""
+        finding = write_finding(self._pair, trials, divergence, trials.verdict(divergence.witness))
+        finding.new = not any(accounts_for(known, finding) for known in self._known)
+        if finding.new:
+            verdict = trials.confirm(divergence.witness)
+            if not verdict.shows(divergence.aspect):
+                self._result.intermittent.append(f"{finding.kind}: {finding.when}")
+                return
+            finding = write_finding(self._pair, trials, divergence, verdict)
+        if finding.id not in self._witnesses:
+            self._result.findings.append(finding)
+            self._witnesses[finding.id] = divergence.witness
+
+    def _run_examples(self, trials: Trials) -> None:
+        for title, call in self._pair.case.examples.items():
+            sample = Sample(call, Recipe(self._space.seed))
+            differences = trials.verdict(sample).differences
+            self._result.examples.append(Example(title, [d.summary for d in differences.values()]))
+            for aspect in differences:
+                kinds = {finding.kind for finding in self._result.findings}
+                if aspect in KINDS and kind_of(aspect, sample) not in kinds:
+                    self._record(trials, Divergence(aspect, sample, [], f"on the example {title}"))
+
+    def _replay_unmatched(self, trials: Trials) -> None:
+        """The plan may miss a known finding. Only its stored input can say that it is gone."""
+        found = list(self._result.findings)
+        for known in self._known:
+            if any(accounts_for(known, finding) for finding in found):
+                continue
+            outcome = replay(known, trials)
+            if isinstance(outcome, Gone):
+                self._result.gone.append(outcome)
+            elif known.explored or not any(f.new and f.kind == known.kind for f in found):
+                # Otherwise it lives on in a new finding, under a wider condition.
+                finding = write_finding(
+                    self._pair, trials, outcome, trials.verdict(outcome.witness)
+                )
+                finding.id, finding.severity, finding.new = known.id, known.severity, False
+                self._result.findings.append(finding)
+                self._witnesses[finding.id] = outcome.witness
+
+    def _attach_fix(self, trials: Trials) -> None:
+        if self._pair.port.fix and self._result.findings:
+            check = FixCheck(self._pair.port.fix, self._space, trials)
+            for finding in self._result.findings:
+                finding.fix = check.fix_for(self._witnesses[finding.id])

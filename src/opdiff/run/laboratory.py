@@ -1,0 +1,69 @@
+"""What one pytest process keeps from pair to pair: workers, baselines and torch's answers."""
+
+import traceback
+from functools import cache
+from pathlib import Path
+
+from opdiff.baselines.model import Baseline, KnownPair, read_baseline
+from opdiff.catalogue.model import Pair
+from opdiff.findings.trials import Reference
+from opdiff.plan.space import Space
+from opdiff.results.model import PairResult
+from opdiff.run.examination import Examination, blank_result
+from opdiff.run.preflight import Run, framework_of
+from opdiff.workers.worker import Worker
+
+
+class Laboratory:
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._workers: dict[str, Worker] = {}
+        self._space: Space | None = None
+        self._reference: Reference | None = None
+
+    def examine(self, pair: Pair) -> PairResult:
+        """Never raises for a fault of ours: that is the pair's status, and the run goes on."""
+        try:
+            return self._examine(pair)
+        except Exception as error:
+            # The next pair must not meet a worker in the middle of a request.
+            self.close()
+            result = blank_result(pair, "harness-error")
+            frame = traceback.extract_tb(error.__traceback__)[-1]
+            place = f"{Path(frame.filename).name}:{frame.lineno}"
+            result.reason = f"{type(error).__name__}: {error} ({place})"
+            return result
+
+    def close(self) -> None:
+        while self._workers:
+            self._workers.popitem()[1].close()
+        self._reference = None
+
+    def _examine(self, pair: Pair) -> PairResult:
+        settings = self._run.settings
+        torch, target = self._worker("reference"), self._worker(pair.target)
+        if not torch.describe(pair.torch_api).exists:
+            result = blank_result(pair, "untested")
+            result.reason = f"the reference has no {pair.torch_api}; is its package installed?"
+            return result
+        if self._space is None or self._space.case is not pair.case:
+            self._space = Space(pair.case, settings.seed)
+        if self._reference is None or self._reference.side.api != pair.torch_api:
+            self._reference = Reference(pair.case, pair.torch_api, torch)
+        examination = Examination(pair, self._space, self._reference, target, self._known(pair))
+        return examination.run(nightly=settings.profile == "nightly")
+
+    def _worker(self, role: str) -> Worker:
+        if role not in self._workers:
+            python, device = self._run.settings.pythons[role], self._run.environments[role].device
+            self._workers[role] = Worker(framework_of(role), python, device)
+        return self._workers[role]
+
+    def _known(self, pair: Pair) -> KnownPair | None:
+        path = self._run.baseline_files.get(pair.target)
+        return _baseline(path).pairs.get((pair.torch_api, pair.target_api)) if path else None
+
+
+@cache
+def _baseline(path: str) -> Baseline:
+    return read_baseline(Path(path))

@@ -1,0 +1,28 @@
+"""Runs the stored input of a baseline's finding."""
+
+from opdiff.errors import CaseError
+from opdiff.findings.describe import KINDS, Divergence, kind_of
+from opdiff.findings.trials import Trials
+from opdiff.inputs.choices import Recipe, Sample
+from opdiff.inputs.codec import decode_call
+from opdiff.results.model import Gone, KnownFinding
+
+
+def replay(known: KnownFinding, trials: Trials) -> Divergence | Gone:
+    witness = known.witness
+    sample = Sample(decode_call(witness.call), Recipe(witness.seed, witness.choices))
+    unchecked = Gone(known.id, known.kind, known.when, agrees=False)
+    # The case may have changed since the baseline was written.
+    if not sample.call.arguments.keys() <= set(trials.reference.case.signature.names):
+        return unchecked
+    try:
+        verdict = trials.verdict(sample)
+    except (CaseError, KeyError, IndexError):
+        return unchecked
+
+    aspects = [aspect for aspect in KINDS if kind_of(aspect, sample) == known.kind]
+    for aspect in aspects:
+        if verdict.shows(aspect):
+            conditions = [{name: tuple(c[name]) for name in c} for c in known.conditions]
+            return Divergence(aspect, sample, conditions, known.when, explored=known.explored)
+    return Gone(known.id, known.kind, known.when, agrees=not verdict.judged.isdisjoint(aspects))

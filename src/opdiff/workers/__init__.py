@@ -1,0 +1,1 @@
+"""Runs programs in supervised processes, one for each framework."""

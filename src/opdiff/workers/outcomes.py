@@ -1,0 +1,63 @@
+"""What can come of running a program."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from opdiff.inputs.dtypes import Data
+
+
+@dataclass(frozen=True, eq=False)
+class Output:
+    """A returned value: numbers (`data`), a container (`items`) or something else (`text`)."""
+
+    form: str
+    dtype: str = ""
+    data: Data | None = None
+    draws: Data | None = None
+    items: Mapping[int | str, "Output"] | None = None
+    text: str = ""
+
+    @staticmethod
+    def of(exported: dict[str, Any]) -> "Output":
+        if "items" in exported:
+            items = {key: Output.of(item) for key, item in exported["items"]}
+            return Output(exported["form"], items=items)
+        return Output(**exported)
+
+    def at(self, path: Sequence[int | str]) -> "Output | None":
+        if not path:
+            return self
+        item = (self.items or {}).get(path[0])
+        return item.at(path[1:]) if item else None
+
+
+@dataclass(frozen=True)
+class Returned:
+    output: Output
+    changed: frozenset[str] = field(default_factory=frozenset)
+    """The inputs that the call wrote to."""
+
+
+@dataclass(frozen=True)
+class Raised:
+    error: str
+    message: str
+    in_setup: bool = False
+
+    def __str__(self) -> str:
+        text = re.split(r"- C\+\+ Call Stack|\[Hint:|\(at /|\n\s*\[/", self.message)[0]
+        # Results are shared, so the folders of this machine stay out of them.
+        text = re.sub(r"(?<![\w.])(?:/[\w.+-]+){2,}/", "", re.sub(r"-{5,}", "", text))
+        text = " ".join(text.split())
+        return f"{self.error}: {text[:237] + '...' if len(text) > 240 else text}"
+
+
+@dataclass(frozen=True)
+class Died:
+    how: str
+    hung: bool = False
+
+
+Outcome = Returned | Raised | Died

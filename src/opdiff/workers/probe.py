@@ -1,0 +1,40 @@
+"""Asks an interpreter which version of a framework it has, and on which devices."""
+
+import contextlib
+from dataclasses import dataclass
+
+from opdiff.errors import OpdiffError
+from opdiff.programs.dialects import DEVICES, DIALECTS
+from opdiff.workers.process import ExecutorLost, RequestFailed, WorkerProcess
+
+_ARCHITECTURES = {"amd64": "x86_64", "arm64": "aarch64"}
+
+
+@dataclass(frozen=True)
+class Installation:
+    version: str
+    architecture: str
+    python: str
+    numpy: str
+    devices: tuple[str, ...]
+    """Best first."""
+
+
+def probe(framework: str, python: str) -> Installation:
+    with contextlib.closing(WorkerProcess(python, framework, preload=False)) as process:
+        process.fork()
+        try:
+            found = process.request("load")
+            devices = process.request("devices")
+        except ExecutorLost as lost:
+            raise OpdiffError(f"importing {framework} under {python}: the process {lost}") from None
+        except RequestFailed as failure:
+            if f"No module named '{framework}'" not in str(failure):
+                raise OpdiffError(f"{framework} fails to load under {python}: {failure}") from None
+            raise OpdiffError(
+                f"{framework} is not installed for {python}; "
+                f"run `pip install {DIALECTS[framework].package}` there, or name another "
+                "interpreter with --python"
+            ) from None
+    found["architecture"] = _ARCHITECTURES.get(found["architecture"], found["architecture"])
+    return Installation(**found, devices=tuple(device for device in DEVICES if device in devices))

@@ -1,0 +1,154 @@
+"""Supervises one framework's processes: starts, watches, kills and replaces them."""
+
+import contextlib
+import os
+import select
+import signal
+import socket
+import subprocess
+import time
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from opdiff.errors import OpdiffError
+from opdiff.workers.outcomes import Died
+from opdiff.workers.runtime import launch, wire
+
+PATIENCE = 600.0
+"""Seconds for work that is not under test, such as an import from a cold disk."""
+_POLL = 0.05
+_WALL_PER_CPU_SECOND = 6
+_RUNAWAY_BYTES = 3 << 30
+
+# Two workers with two threads each ran torch 50 times slower than with one thread each.
+_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
+_QUIET = {"GLOG_v": "3", "GLOG_minloglevel": "2"}
+
+
+class ExecutorLost(Exception):
+    def __init__(self, died: Died) -> None:
+        super().__init__(died.how)
+        self.died = died
+
+
+class RequestFailed(OpdiffError):
+    """The worker lives, but could not do what was asked of it."""
+
+
+class WorkerProcess:
+    """A parent that holds the imported framework, and the executor currently forked from it."""
+
+    def __init__(self, python: str, framework: str, preload: bool) -> None:
+        self._name = f"the {framework} worker under {python}"
+        self._control, theirs = socket.socketpair()
+        self._control.settimeout(PATIENCE)
+        self._connection: socket.socket | None = None
+        self._executor: psutil.Process
+        arguments = [str(theirs.fileno()), framework, "preload" if preload else "lazy"]
+        with theirs:
+            try:
+                self._parent = subprocess.Popen(
+                    [python, str(Path(launch.__file__)), *arguments],
+                    pass_fds=[theirs.fileno()],
+                    stdin=subprocess.DEVNULL,
+                    stdout=subprocess.DEVNULL,
+                    stderr=subprocess.DEVNULL,
+                    env={**os.environ, **_ONE_THREAD, **_QUIET},
+                    # Ctrl-C must reach us first, or it would look like a crash of the framework.
+                    start_new_session=True,
+                )
+            except OSError as error:
+                self._control.close()
+                raise OpdiffError(f"cannot start {self._name}: {error.strerror}") from error
+
+    @property
+    def has_executor(self) -> bool:
+        return self._connection is not None
+
+    def fork(self) -> None:
+        ours, theirs = socket.socketpair()
+        with theirs:
+            try:
+                socket.send_fds(self._control, [b"f"], [theirs.fileno()])
+                self._executor = psutil.Process(wire.unpack(self._control.recv))
+            except (EOFError, OSError, psutil.Error) as error:
+                ours.close()
+                raise self._parent_lost() from error
+        self._connection = ours
+
+    def request(self, method: str, limit: float = PATIENCE, **arguments: Any) -> Any:
+        """Call a method of the executor, allowing it `limit` seconds of processor time."""
+        assert self._connection is not None
+        try:
+            self._connection.sendall(wire.pack([method, arguments]))
+            self._await_reply(self._connection, limit)
+            reply = wire.unpack(self._connection.recv)
+        except (EOFError, OSError, psutil.Error):
+            raise ExecutorLost(Died(_describe_exit(self.end_executor()))) from None
+        if "failure" in reply:
+            raise RequestFailed(reply["failure"])
+        return reply["value"]
+
+    def memory(self) -> int:
+        with contextlib.suppress(psutil.Error):
+            return int(self._executor.memory_info().rss)
+        return 0
+
+    def end_executor(self) -> int:
+        """Kill the executor unless it has died already, and return its exit code."""
+        if self._connection is None:
+            return 0
+        connection, self._connection = self._connection, None
+        with connection:
+            try:
+                self._control.sendall(b"k")
+                return int(wire.unpack(self._control.recv))
+            except (EOFError, OSError) as error:
+                raise self._parent_lost() from error
+
+    def close(self) -> None:
+        if self._connection is not None:
+            self._connection.close()
+            self._connection = None
+        self._control.close()
+        try:
+            self._parent.wait(timeout=10)
+        except subprocess.TimeoutExpired:
+            os.killpg(self._parent.pid, signal.SIGKILL)
+            self._parent.wait()
+
+    def _await_reply(self, connection: socket.socket, limit: float) -> None:
+        """The limit counts processor time, so that a busy machine does not look like a hang."""
+        if select.select([connection], [], [], _POLL)[0]:
+            return
+        wall, processor, memory = time.monotonic(), self._processor_time(), self.memory()
+        while not select.select([connection], [], [], _POLL)[0]:
+            blocked = time.monotonic() - wall > limit * _WALL_PER_CPU_SECOND
+            if self.memory() - memory > _RUNAWAY_BYTES:
+                died = Died(f"was stopped after taking {_RUNAWAY_BYTES >> 30} GB of memory")
+            elif blocked or self._processor_time() - processor > limit:
+                died = Died("did not return", hung=True)
+            else:
+                continue
+            self.end_executor()
+            raise ExecutorLost(died)
+
+    def _processor_time(self) -> float:
+        times = self._executor.cpu_times()
+        return float(times.user + times.system)
+
+    def _parent_lost(self) -> OpdiffError:
+        self.close()
+        return OpdiffError(
+            f"{self._name} {_describe_exit(self._parent.returncode)}; "
+            "it needs Python 3.9 or later with numpy"
+        )
+
+
+def _describe_exit(code: int) -> str:
+    if code < 0:
+        with contextlib.suppress(ValueError):
+            return f"was killed by {signal.Signals(-code).name}"
+    return f"exited with status {code}"

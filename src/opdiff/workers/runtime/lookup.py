@@ -1,0 +1,54 @@
+"""Finds an API by name in the installed framework."""
+
+from __future__ import annotations
+
+import contextlib
+import difflib
+import importlib
+import inspect
+from types import ModuleType
+from typing import Any
+
+_ROOTS = {"torch": ["torch", "torchvision"]}
+
+
+def describe(api: str, framework: str) -> dict[str, Any]:
+    found, name = _nearest(api, framework)
+    if name != api:
+        return {"exists": False, "likely_name": name}
+    try:
+        parameters = list(inspect.signature(found).parameters.values())
+    except (TypeError, ValueError):
+        return {"exists": True, "is_property": not callable(found)}
+    plain = [parameter.replace(annotation=parameter.empty) for parameter in parameters]
+    return {
+        "exists": True,
+        "signature": str(inspect.Signature(plain)),
+        "positions": [p.name for p in parameters if p.kind <= p.POSITIONAL_OR_KEYWORD],
+        "keywords": [p.name for p in parameters if p.kind == p.KEYWORD_ONLY],
+    }
+
+
+def _nearest(api: str, framework: str) -> tuple[Any, str]:
+    """The object and its name, correcting each misspelt part; the name is "" if none is near."""
+    first, *rest = api.split(".")
+    path = [_closest(first, _ROOTS.get(framework, [framework]))]
+    try:
+        found = importlib.import_module(path[0])
+    except (ImportError, ValueError):
+        return None, ""
+    for part in rest:
+        if isinstance(found, ModuleType) and not hasattr(found, part):
+            with contextlib.suppress(ImportError):
+                importlib.import_module(f"{found.__name__}.{part}")
+        path.append(part if hasattr(found, part) else _closest(part, dir(found)))
+        if not path[-1]:
+            return None, ""
+        found = getattr(found, path[-1])
+    return found, ".".join(path)
+
+
+def _closest(word: str, names: list[str]) -> str:
+    by_lowercase = {name.lower(): name for name in names}
+    near = difflib.get_close_matches(word.lower(), by_lowercase, n=1, cutoff=0.85)
+    return by_lowercase[near[0]] if near else ""
