@@ -72,8 +72,9 @@ for name, divisor in (("avg_pool1d", False), ("avg_pool2d", True), ("avg_pool3d"
     port(
         f"{F}.{name}",
         f"paddle.nn.functional.{name}",
-        fix=f"paddle.nn.functional.{name}(input, kernel_size, stride, padding, ceil_mode=ceil_mode, "
-        f"exclusive=not count_include_pad{', divisor_override=divisor_override' * divisor})",
+        fix=f"paddle.nn.functional.{name}(input, kernel_size, stride, padding, "
+        "ceil_mode=ceil_mode, exclusive=not count_include_pad"
+        f"{', divisor_override=divisor_override' * divisor})",
     )
 port(
     "torch.nn.AvgPool2d",

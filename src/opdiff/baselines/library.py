@@ -1,14 +1,13 @@
 """Finds the baseline for an environment, among the user's and the shipped ones."""
 
 import re
+from importlib import import_module
 from pathlib import Path
-
-import opdiff_baselines
 
 from opdiff.baselines.model import Identity, read_identity
 from opdiff.errors import OpdiffError
 
-SHIPPED = Path(opdiff_baselines.__file__).parent
+SHIPPED = Path(str(import_module("opdiff_baselines").__file__)).parent
 DEFAULT_FOLDER = Path("reports/baselines")
 
 

@@ -9,20 +9,24 @@ Condition = Mapping[str, Sequence[str]]
 _DATA_FACETS = (".values", ".sign", ".shape", ".layout")
 
 
-def accounts_for(known: KnownFinding, found: KnownFinding) -> bool:
+def is_known(found: KnownFinding, baseline: Sequence[KnownFinding]) -> bool:
     """The same finding, or one that has narrowed. A condition that has widened is news."""
-    if known.id == found.id:
-        return known.slight <= found.slight
+    candidates = [known for known in baseline if _can_vouch(known, found)]
+    if any(known.id == found.id for known in candidates):
+        return True
+    wide = [c for known in candidates for c in (*known.conditions, *known.variants)]
+    return bool(found.conditions) and all(
+        any(_within(narrow, condition, found.slight) for condition in wide)
+        for narrow in found.conditions
+    )
+
+
+def _can_vouch(known: KnownFinding, found: KnownFinding) -> bool:
+    """A slight error does not cover a gross one, nor "for some sizes or values" all of them."""
     return (
         known.kind == found.kind
         and known.slight <= found.slight
-        # "For some sizes or values" says too little to vouch for what the `ci` plan finds.
         and known.explored <= found.explored
-        and bool(found.conditions)
-        and all(
-            any(_within(narrow, wide, found.slight) for wide in known.conditions)
-            for narrow in found.conditions
-        )
     )
 
 

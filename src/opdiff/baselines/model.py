@@ -73,8 +73,8 @@ def read_baseline(path: Path) -> Baseline:
     lines = _lines(path)
     header = _header(path, lines)
     baseline = Baseline(header.environment, {})
-    count = 0
-    for count, (where, text) in enumerate(lines, 1):
+    entries = list(lines)
+    for where, text in entries:
         line = convert(parse_json(text, where), _Line, where)
         if line.status:
             baseline.pairs.setdefault(line.pair, KnownPair(line.status))
@@ -86,8 +86,8 @@ def read_baseline(path: Path) -> Baseline:
             baseline.pairs[line.pair].findings.append(line.finding)
         else:
             raise OpdiffError(f"{where}: expected a pair's status, or a finding after it")
-    if count < header.lines:
-        raise OpdiffError(f"baseline {path} is cut short: {count} of {header.lines} entries")
+    if len(entries) < header.lines:
+        raise OpdiffError(f"baseline {path} is cut short: {len(entries)} of {header.lines} entries")
     return baseline
 
 

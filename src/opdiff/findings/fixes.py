@@ -1,7 +1,6 @@
 """Tests a pair's declared fix as hard as the pair itself."""
 
 from opdiff.findings import support
-from opdiff.findings.describe import kind_of, severity_of
 from opdiff.findings.search import Search
 from opdiff.findings.trials import Trials
 from opdiff.inputs.choices import Sample
@@ -17,13 +16,9 @@ class FixCheck:
         self._trials = Trials(port.reference, side, port.worker)
         search = Search(space, self._trials)
         search.run_plan()
-        limits, silent = [], False
-        for divergence in support.divergences(search):
-            difference = self._trials.verdict(divergence.witness).differences[divergence.aspect]
-            severity = severity_of(divergence, difference)
-            silent |= severity == "silent"
-            kind = kind_of(divergence.aspect, divergence.witness)
-            limits.append(f"{kind} ({severity}): {divergence.when}")
+        found = support.divergences(search)
+        silent = any(divergence.severity == "silent" for divergence in found)
+        limits = [f"{d.kind} ({d.severity}): {d.when}" for d in found]
         self._fix = Fix(code, not silent, support.compared(search), limits)
 
     def fix_for(self, witness: Sample) -> Fix | None:

@@ -11,6 +11,10 @@ from opdiff.oracle.verdict import Aspect
 from opdiff.plan.region import Region
 from opdiff.plan.space import Space
 
+_SEEN_ON_INVALID_INPUT = (Aspect.ACCEPTS, Aspect.CRASH, Aspect.HANG)
+_PARTICULARS = re.compile(r"b?float|u?int|bool|complex|double|[^a-z]")
+"""What varies between two reports of one error: dtypes, sizes and values."""
+
 
 @dataclass(frozen=True)
 class Reducer:
@@ -102,12 +106,9 @@ class Reducer:
         return self._shows(sample) if intact else None
 
 
-_SEEN_ON_INVALID_INPUT = (Aspect.ACCEPTS, Aspect.CRASH, Aspect.HANG)
-
-
 def smallest_witness(space: Space, trials: Trials, cause: Cause) -> Sample:
     """The witness with the fewest elements, among the shapes and sizes that show the same."""
-    symptom = _symptom(trials, cause.aspect, cause.witness)
+    wanted = symptom(trials, cause.aspect, cause.witness)
     best = cause.witness
 
     def improves(recipe: Recipe) -> bool:
@@ -116,7 +117,7 @@ def smallest_witness(space: Space, trials: Trials, cause: Cause) -> Sample:
         better = (
             _element_count(sample) < _element_count(best)
             and cause.region.contains(sample.choices)
-            and _symptom(trials, cause.aspect, sample) == symptom
+            and symptom(trials, cause.aspect, sample) == wanted
         )
         best = sample if better else best
         return better
@@ -140,10 +141,10 @@ def _element_count(sample: Sample) -> int:
     )
 
 
-def _symptom(trials: Trials, aspect: Aspect, sample: Sample) -> str | None:
+def symptom(trials: Trials, aspect: Aspect, sample: Sample) -> str | None:
     """What must stay the same while a witness shrinks: for an error, its words."""
     difference = trials.verdict(sample).differences.get(aspect)
     if difference is None:
         return None
     has_message = aspect in (Aspect.RAISES, Aspect.ACCEPTS, Aspect.CRASH)
-    return re.sub(r"[^a-z]", "", difference.summary) if has_message else ""
+    return _PARTICULARS.sub("", difference.summary.lower()) if has_message else ""

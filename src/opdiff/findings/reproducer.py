@@ -61,7 +61,8 @@ def outline(value):
 """
 _FREQUENCY = """
 def frequency(draws):
-    draws = np.nan_to_num(np.real(draws).reshape(len(draws), -1).astype(float), False, 1e9, 1e9, -1e9)
+    draws = np.real(draws).reshape(len(draws), -1).astype(float)
+    draws = np.nan_to_num(draws, nan=1e9, posinf=1e9, neginf=-1e9)
     return np.mean({event})
 
 
@@ -143,7 +144,7 @@ class Reproducer:
                 for _, dialect, leaf, call in sides
             )
             if self.aspect is Aspect.SHAPE:
-                return "", *(f"{{d.shape for d in {side}}}" for side in (ours, theirs)), equal
+                return "", f"{{d.shape for d in {ours}}}", f"{{d.shape for d in {theirs}}}", equal
             helper = _FREQUENCY.format(event=difference.event)
             close = f"abs(actual - expected) <= {difference.tolerance:.2g}"
             return helper, f"frequency({ours})", f"frequency({theirs})", close

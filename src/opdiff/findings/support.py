@@ -1,12 +1,11 @@
 """Separates what a target does not offer from what it gets wrong."""
 
 from collections import Counter
-from dataclasses import replace
 
 from opdiff.findings import wording
 from opdiff.findings.cause import Cause
-from opdiff.findings.describe import Divergence, merge
-from opdiff.findings.reduction import smallest_witness
+from opdiff.findings.divergence import Divergence
+from opdiff.findings.grouping import group
 from opdiff.findings.search import Search
 from opdiff.inputs.choices import Sample
 from opdiff.oracle.verdict import Aspect, Note, Verdict
@@ -16,10 +15,7 @@ from opdiff.workers.outcomes import Returned
 def divergences(search: Search) -> list[Divergence]:
     """The search's causes that are findings, each with its smallest witness."""
     causes = [cause for cause in search.causes if not _is_limit(search, cause)]
-    return [
-        replace(divergence, witness=smallest_witness(search.space, search.trials, cause))
-        for cause, divergence in merge(causes)
-    ]
+    return group(causes, search.space, search.trials)
 
 
 def compared(search: Search) -> int:

@@ -1,15 +1,20 @@
 """Conditions and outcomes in plain words."""
 
 from collections.abc import Sequence
-from itertools import groupby
-from os.path import commonprefix
+from itertools import groupby, takewhile
 
 import numpy as np
 
+from opdiff.inputs import dtypes
 from opdiff.plan.region import Labels
 from opdiff.workers.outcomes import Died, Outcome, Output, Raised
 
 _SHOWN_ELEMENTS = 60
+_DTYPE_GROUPS = {
+    "is floating-point": frozenset(f"is {dtype}" for dtype in dtypes.FLOATS),
+    "is integer": frozenset(f"is {dtype}" for dtype in dtypes.INTEGERS),
+    "is complex": frozenset(f"is {dtype}" for dtype in dtypes.COMPLEX),
+}
 
 
 def subject(choice_name: str) -> str:
@@ -22,27 +27,40 @@ def when(conditions: Sequence[Labels]) -> str:
     clauses = []
     for name, labels in first.items():
         mirrors = [n for c in conditions[1:] if name not in c for n in c if n not in first]
-        clauses.append(f"{' or '.join(map(subject, (name, *mirrors)))} {_any_of(labels)}")
-    separator = ", and " if any(" or " in clause for clause in clauses) else " and "
-    return separator.join(clauses)
+        clauses.append((" or ".join(map(subject, (name, *mirrors))), _any_of(labels)))
+    sentences = [
+        f"{who} {_and([predicate for _, predicate in about])}"
+        for who, about in groupby(clauses, key=lambda clause: clause[0])
+    ]
+    return _and(sentences)
 
 
 def unless(exceptions: Labels) -> str:
     return "; ".join(f"{subject(name)} {_any_of(labels)}" for name, labels in exceptions.items())
 
 
+def _and(parts: Sequence[str]) -> str:
+    has_lists = any(" or " in part or " and " in part for part in parts)
+    return (", and " if has_lists else " and ").join(parts)
+
+
 def _any_of(labels: Sequence[str]) -> str:
     """("is int32", "is int64", "has ties") reads "is int32 or int64, or has ties"."""
+    for name, members in _DTYPE_GROUPS.items():
+        if members.issubset(labels):
+            labels = list(dict.fromkeys(name if label in members else label for label in labels))
+    by_verb: dict[str, list[list[str]]] = {}
+    for words in map(str.split, labels):
+        by_verb.setdefault(words[0], []).append(words)
     phrases = []
-    sentences = [label.split(" ") for label in labels]
-    verbs = [words[0] for words in sentences]
-    sentences.sort(key=lambda words: verbs.index(words[0]))
-    for _, group in groupby(sentences, key=lambda words: words[0]):
-        alike = list(group)
-        shared = min(len(commonprefix(alike)), *(len(words) - 1 for words in alike))
-        *most, last = (" ".join(words[shared:]) for words in alike)
+    for alike in by_verb.values():
+        # Each keeps at least its last word.
+        shared = list(
+            takewhile(lambda w: len(set(w)) == 1, zip(*(a[:-1] for a in alike), strict=False))
+        )
+        *most, last = (" ".join(words[len(shared) :]) for words in alike)
         endings = f"{', '.join(most)} or {last}" if most else last
-        phrases.append(" ".join([*alike[0][:shared], endings]))
+        phrases.append(" ".join([*alike[0][: len(shared)], endings]))
     return (", or " if len(labels) > 2 else " or ").join(phrases)
 
 

@@ -51,9 +51,7 @@ def _ranks(values: Data) -> Data:
 
 
 def _ties(values: Data, dtype: str) -> Data:
-    if not values.size:
-        return values
-    return np.array([values.min(), values.max()])[_ranks(values) % 2]
+    return np.where(_ranks(values) % 2, values.max(), values.min())
 
 
 def _put(value: float, where: Callable[[int], Any]) -> Fill:

@@ -10,7 +10,7 @@ from opdiff.inputs.dtypes import Data
 def uniform(key: str, count: int) -> Data:
     """`count` numbers in [0, 1). A shorter stream is a prefix of a longer one."""
     words = np.frombuffer(hashlib.shake_128(key.encode()).digest(4 * count), dtype="<u4")
-    return words / 2.0**32
+    return np.asarray(words / 2.0**32)
 
 
 def permutation(key: str, count: int) -> Data:

@@ -58,7 +58,8 @@ def compare_draws(elements: Elements, policy: Policy, verdict: Verdict) -> None:
                     float(gaps.max()),
                     name,
                     cut,
-                    *(float(_share(s, cut)) for s in (ours, theirs)),
+                    float(_share(ours, cut)),
+                    float(_share(theirs, cut)),
                 )
 
     gap, name, cut, in_torch, in_target = best

@@ -66,6 +66,8 @@ class KnownFinding(Struct, kw_only=True):
     summary: str
     conditions: list[dict[str, list[str]]]
     """`when` as data. A condition holds if each named choice takes one of its labels."""
+    variants: list[dict[str, list[str]]] = []
+    """Further conditions that look like the same fault."""
     witness: Witness
     slight: bool = False
     """A value that is off by more than rounding, but by less than 1%."""
@@ -76,6 +78,8 @@ class KnownFinding(Struct, kw_only=True):
 class Finding(KnownFinding, kw_only=True):
     """One way in which a pair differs."""
 
+    also: list[str]
+    """`variants` in words."""
     unless: str
     """Options under which the witness stopped differing."""
     expected: str

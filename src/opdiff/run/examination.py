@@ -1,11 +1,12 @@
 """All the work for one pair, from its name to its entry in the results."""
 
-from opdiff.baselines.matching import accounts_for
+from opdiff.baselines.matching import is_known
 from opdiff.baselines.model import KnownPair
 from opdiff.catalogue.claims import TABLES
 from opdiff.catalogue.model import Pair
 from opdiff.findings import support
-from opdiff.findings.describe import KINDS, Divergence, kind_of, write_finding
+from opdiff.findings.describe import write_finding
+from opdiff.findings.divergence import KINDS, Divergence, kind_of, severity_of
 from opdiff.findings.fixes import FixCheck
 from opdiff.findings.search import Search
 from opdiff.findings.trials import Reference, Trials
@@ -114,7 +115,7 @@ class Examination:
     def _record(self, trials: Trials, divergence: Divergence) -> None:
         """Add a finding. A new one counts only if a fresh process repeats it."""
         finding = write_finding(self._pair, trials, divergence, trials.verdict(divergence.witness))
-        finding.new = not any(accounts_for(known, finding) for known in self._known)
+        finding.new = not is_known(finding, self._known)
         if finding.new:
             verdict = trials.confirm(divergence.witness)
             if not verdict.shows(divergence.aspect):
@@ -130,16 +131,18 @@ class Examination:
             sample = Sample(call, Recipe(self._space.seed))
             differences = trials.verdict(sample).differences
             self._result.examples.append(Example(title, [d.summary for d in differences.values()]))
-            for aspect in differences:
+            for aspect, difference in differences.items():
                 kinds = {finding.kind for finding in self._result.findings}
                 if aspect in KINDS and kind_of(aspect, sample) not in kinds:
-                    self._record(trials, Divergence(aspect, sample, [], f"on the example {title}"))
+                    severity = severity_of(aspect, difference, needs_edge_input=False)
+                    when = f"on the example {title}"
+                    self._record(trials, Divergence(aspect, sample, severity, when))
 
     def _replay_unmatched(self, trials: Trials) -> None:
         """The plan may miss a known finding. Only its stored input can say that it is gone."""
         found = list(self._result.findings)
         for known in self._known:
-            if any(accounts_for(known, finding) for finding in found):
+            if any(is_known(finding, [known]) for finding in found):
                 continue
             outcome = replay(known, trials)
             if isinstance(outcome, Gone):
@@ -149,7 +152,7 @@ class Examination:
                 finding = write_finding(
                     self._pair, trials, outcome, trials.verdict(outcome.witness)
                 )
-                finding.id, finding.severity, finding.new = known.id, known.severity, False
+                finding.id, finding.new = known.id, False
                 self._result.findings.append(finding)
                 self._witnesses[finding.id] = outcome.witness
 

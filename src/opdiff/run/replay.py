@@ -1,7 +1,7 @@
 """Runs the stored input of a baseline's finding."""
 
 from opdiff.errors import CaseError
-from opdiff.findings.describe import KINDS, Divergence, kind_of
+from opdiff.findings.divergence import KINDS, Divergence, kind_of
 from opdiff.findings.trials import Trials
 from opdiff.inputs.choices import Recipe, Sample
 from opdiff.inputs.codec import decode_call
@@ -23,6 +23,11 @@ def replay(known: KnownFinding, trials: Trials) -> Divergence | Gone:
     aspects = [aspect for aspect in KINDS if kind_of(aspect, sample) == known.kind]
     for aspect in aspects:
         if verdict.shows(aspect):
-            conditions = [{name: tuple(c[name]) for name in c} for c in known.conditions]
-            return Divergence(aspect, sample, conditions, known.when, explored=known.explored)
+            conditions, variants = (
+                [{name: tuple(labels) for name, labels in c.items()} for c in stored]
+                for stored in (known.conditions, known.variants)
+            )
+            return Divergence(
+                aspect, sample, known.severity, known.when, conditions, variants, "", known.explored
+            )
     return Gone(known.id, known.kind, known.when, agrees=not verdict.judged.isdisjoint(aspects))

@@ -1,0 +1,69 @@
+"""A finding before it is written down: its kind, severity and condition."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from opdiff.inputs.choices import Sample
+from opdiff.oracle.verdict import Aspect, Difference
+from opdiff.plan.region import Labels
+from opdiff.results.model import Kind, Severity
+
+KINDS: dict[Aspect, Kind] = {
+    Aspect.CRASH: "crash",
+    Aspect.HANG: "hang",
+    Aspect.RAISES: "raises",
+    Aspect.ACCEPTS: "accepts",
+    Aspect.STRUCTURE: "structure",
+    Aspect.FORM: "structure",
+    Aspect.SHAPE: "shape",
+    Aspect.DTYPE: "dtype",
+    Aspect.MUTATION: "mutation",
+    Aspect.VALUE: "value",
+    Aspect.ACCURACY: "value",
+    Aspect.NONFINITE: "nonfinite",
+    Aspect.DISTRIBUTION: "distribution",
+}
+_FLOAT32_ROUNDING = 1e-6
+
+
+@dataclass(frozen=True)
+class Divergence:
+    aspect: Aspect
+    witness: Sample
+    severity: Severity
+    when: str
+    conditions: Sequence[Labels] = ()
+    variants: Sequence[Labels] = ()
+    """Further conditions that look like the same fault."""
+    unless: str = ""
+    explored: bool = False
+
+    @property
+    def kind(self) -> Kind:
+        return kind_of(self.aspect, self.witness)
+
+
+def kind_of(aspect: Aspect, witness: Sample) -> Kind:
+    if KINDS[aspect] == "value":
+        if witness.call.overwritten:
+            return "mutation"
+        numbers = np.array([leaf for leaf in witness.call.leaves() if isinstance(leaf, float)])
+        if not all(np.isfinite(data).all() for data in [*witness.call.arrays(), numbers]):
+            return "nonfinite"
+    return KINDS[aspect]
+
+
+def severity_of(aspect: Aspect, difference: Difference, needs_edge_input: bool) -> Severity:
+    if aspect in (Aspect.CRASH, Aspect.HANG, Aspect.RAISES):
+        return "loud"
+    is_edge = (
+        needs_edge_input
+        or aspect in (Aspect.DTYPE, Aspect.FORM, Aspect.ACCEPTS)
+        # The input is outside the operation's domain.
+        or not difference.torch_finite
+        # A float64 result of float32's precision: in effect, only the dtype differs.
+        or (aspect is Aspect.ACCURACY and difference.relative_error < _FLOAT32_ROUNDING)
+    )
+    return "edge" if is_edge else "silent"
