@@ -59,6 +59,17 @@ def full(draw: Draw) -> Call:
     return Call(size=size(draw, False), fill_value=fill_value(draw), dtype=draw.dtype_argument())
 
 
+port(
+    "torch.full",
+    "mindspore.ops.full",
+    fix="""
+    usual = {bool: mindspore.bool_, int: mindspore.int64, float: mindspore.float32}
+    dtype = usual.get(type(fill_value), mindspore.complex64) if dtype is None else dtype
+    mindspore.ops.full(size, fill_value, dtype=dtype)
+    """,
+)
+
+
 @case("torch.full_like", "(input, fill_value, dtype=None)")
 def full_like(draw: Draw) -> Call:
     return Call(**like(draw).arguments, fill_value=fill_value(draw))
@@ -161,9 +172,6 @@ def tensor(draw: Draw) -> Call:
 def from_numpy(draw: Draw) -> Call:
     call = Call(ndarray=array_of(draw, "ndarray", fills.MOVED))
     return call.then_overwrite(shared(draw, "ndarray"))
-
-
-port("torch.from_numpy", "paddle.to_tensor", fix="paddle.from_numpy(ndarray)")
 
 
 @case("torch.numel", "(input)")

@@ -2,48 +2,50 @@
 
 from typing import Any
 
-from opdiff.declare import OMIT, Call, Draw, case, edge, policy, port
+from opdiff.declare import OMIT, Call, Draw, case, dtypes, edge, policy, port
 
 INSIDE_ONE = (0.05, 0.95)
+COMPLEX_FIRST = (*dtypes.COMPLEX, *dtypes.REAL, "bool")
 
 
-def unary(*apis: str, span: tuple[float, float] | None = None, **options: Any) -> None:
-    case(apis, "(input)", **options)(lambda draw: Call(input=draw.tensor("input", span=span)))
+def unary(*apis: str, exact: bool = False, **tensor: Any) -> None:
+    declare = case(apis, "(input)", policy=policy.EXACT if exact else policy.ROUNDING)
+    declare(lambda draw: Call(input=draw.tensor("input", **tensor)))
 
 
-def binary(*apis: str, other: str = "other", scalars: bool = True, **keywords: list[Any]) -> None:
+def binary(*apis: str, scalars: bool = True, **keywords: list[Any]) -> None:
     """Each keyword lists an optional parameter's values, torch's default first."""
 
     def generate(draw: Draw) -> Call:
         x = draw.tensor("input")
-        second = {other: draw.operand(other, x, scalars)}
+        other = draw.operand("other", x, scalars)
         optional = {name: draw.pick(name, [OMIT, *values]) for name, values in keywords.items()}
-        return Call(input=x, **second, **optional)
+        return Call(input=x, other=other, **optional)
 
     defaults = "".join(f", {name}={values[0]!r}" for name, values in keywords.items())
-    case(apis, f"(input, {other}{defaults})")(generate)
+    case(apis, f"(input, other{defaults})")(generate)
 
 
 unary("torch.abs", "torch.absolute")
 unary("torch.acos", "torch.arccos", span=INSIDE_ONE)
 unary("torch.asin", "torch.arcsin", span=INSIDE_ONE)
 unary("torch.atan", "torch.arctan")
-unary("torch.ceil", policy=policy.EXACT)
-unary("torch.conj", policy=policy.EXACT)
+unary("torch.ceil", exact=True)
+unary("torch.conj", exact=True, dtype=COMPLEX_FIRST)
 unary("torch.cos")
 unary("torch.cosh")
 unary("torch.erf")
 unary("torch.exp")
-unary("torch.floor", policy=policy.EXACT)
+unary("torch.floor", exact=True)
 unary("torch.log")
 unary("torch.log10")
 unary("torch.log1p")
 unary("torch.log2")
 unary("torch.logical_not")
-unary("torch.real", policy=policy.EXACT)
+unary("torch.real", exact=True, dtype=COMPLEX_FIRST)
 unary("torch.reciprocal")
 unary("torch.rsqrt")
-unary("torch.sign", policy=policy.EXACT)
+unary("torch.sign", exact=True)
 unary("torch.sin")
 unary("torch.sinh")
 unary("torch.sqrt")
@@ -56,10 +58,16 @@ binary("torch.logical_and", scalars=False)
 binary("torch.logical_or", scalars=False)
 binary("torch.logical_xor", scalars=False)
 binary("torch.mul", "torch.multiply")
-binary("torch.pow", other="exponent")
 binary("torch.remainder")
 
 port("torch.fmod", "paddle.mod", fix="paddle.sign(input) * (abs(input) % abs(other))")
+
+
+@case("torch.pow", "(input, exponent)")
+def power(draw: Draw) -> Call:
+    x = draw.tensor("input")
+    # Plain integer exponents stay small, or every integer power would overflow.
+    return Call(input=x, exponent=draw.operand("exponent", x, span=(0.1, 4.0)))
 
 
 @case("torch.round", "(input, decimals=0)")

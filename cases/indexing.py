@@ -53,7 +53,8 @@ def gather(draw: Draw) -> Call:
         menu["has size 1 along dim"] = resized(x.shape, dim, 1)
         menu["is empty"] = edge(resized(x.shape, dim, 0))
     if x.ndim > 1:
-        shorter = tuple(n - (n > 1) for n in x.shape)
+        shorter = tuple(n - (n > 2) for n in x.shape)
+        menu["has size 1 on the other axes"] = resized((1,) * x.ndim, dim, length)
         menu["is shorter on the other axes"] = resized(shorter, dim, length)
         menu["has fewer axes"] = invalid(x.shape[:1])
     shape = draw.pick("index.shape", menu, "shape")

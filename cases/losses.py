@@ -2,8 +2,6 @@
 
 from typing import Any
 
-import numpy as np
-
 from opdiff.declare import (
     OMIT,
     Call,
@@ -113,8 +111,8 @@ def kl_divergence(draw: Draw) -> Call:
     log_target = draw.flag("log_target")
     p = probabilities(draw, "target", x.dtype, x.shape)
     return Call(
-        input=Tensor(np.asarray(-x.data), x.dtype, x.transposed),
-        target=Tensor(np.asarray(-p.data), p.dtype) if log_target is True else p,
+        input=Tensor(fills.negated(x.data), x.dtype, x.transposed),
+        target=Tensor(fills.negated(p.data), p.dtype) if log_target is True else p,
         reduction=reduction(draw, "batchmean"),
         log_target=log_target,
     )
@@ -141,11 +139,11 @@ def class_labels(draw: Draw, shape: tuple[int, ...], classes: int) -> Tensor:
 )
 def cross_entropy(draw: Draw) -> Call:
     menu = {
-        "is (N, C)": (5, 3),
+        "is 2-d": (5, 3),
         "is square": (4, 4),
-        "is (N, C, L)": (2, 3, 4),
-        "is (N, C, L) with L = C": (2, 3, 3),
-        "is (N, C, H, W)": (2, 3, 4, 5),
+        "is 3-d": (2, 3, 4),
+        "has as many positions as classes": (2, 3, 3),
+        "is 4-d": (2, 3, 4, 5),
         "has no batch axis": (4,),
         "has an empty batch": edge((0, 3)),
     }
@@ -167,3 +165,13 @@ def cross_entropy(draw: Draw) -> Call:
         reduction=reduction(draw),
         label_smoothing=draw.pick("label_smoothing", [OMIT, 0.0, 0.1]),
     )
+
+
+port(
+    "torch.nn.CrossEntropyLoss",
+    "mindspore.nn.CrossEntropyLoss",
+    fix="""
+    target = target.astype(mindspore.int32) if target.dtype == mindspore.int64 else target
+    mindspore.nn.CrossEntropyLoss(weight, ignore_index, reduction, label_smoothing)(input, target)
+    """,
+)

@@ -19,7 +19,11 @@ def average_pool(rank: int) -> Callable[[Draw], Call]:
             "has no batch axis": (2, *lengths),
             "has an empty batch": edge((0, 3, *lengths)),
         }
-        x = draw.tensor("input", dtype=(*dtypes.FLOATS, "int64"), shape=menu, values=VALUES)
+        dtype, shape = (
+            draw.dtype("input", (*dtypes.FLOATS, "int64")),
+            draw.shape("input", menu, least=4),
+        )
+        x = draw.tensor("input", dtype=dtype, shape=shape, values=VALUES)
         kernels = {"is 3": 3, "is 2": 2, "is 1": 1, "is a tuple": (3, 2, 4)[:rank]}
         kernels |= {"spans the input": x.shape[-rank:], "exceeds the input": invalid(30)}
         strides = {"is left out": OMIT, "is 1": 1, "is 2": 2, "is a tuple": (2, 3, 1)[:rank]}

@@ -40,6 +40,16 @@ EXTREME = "(input, other=None, /, dim=None, keepdim=False)"
 case("torch.max", EXTREME, policy=policy.EXACT)(extreme)
 case("torch.min", EXTREME, policy=policy.EXACT)(extreme)
 
+for name in ("max", "min"):
+    port(
+        f"torch.{name}",
+        f"paddle.{name}",
+        fix=f"""
+        rest = [other] if other is not None else [] if dim is None else [dim, keepdim]
+        paddle.compat.{name}(input, *rest)
+        """,
+    )
+
 ARGMIN_FIX = """
 flat = dim is None
 index = mindspore.ops.argmin(input.reshape(-1) if flat else input, 0 if flat else dim, keepdim)

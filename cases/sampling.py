@@ -46,6 +46,14 @@ def randperm(draw: Draw) -> Call:
     return Call(n=n, dtype=draw.dtype_argument(COUNTING))
 
 
+# The default seed of 0 gives the same permutation at every call.
+port(
+    "torch.randperm",
+    "mindspore.ops.randperm",
+    fix="mindspore.ops.randperm(n, seed=-1, dtype=mindspore.int64 if dtype is None else dtype)",
+)
+
+
 def weights(draw: Draw, menu: dict[str, Any], span: tuple[float, float]) -> Tensor:
     dtype = draw.dtype("input", dtypes.FLOATS)
     return draw.plain("input", dtype, draw.shape("input", menu), span)
@@ -69,7 +77,7 @@ port("torch.bernoulli", "mindspore.ops.bernoulli", fix="mindspore.ops.bernoulli(
 
 @case("torch.multinomial", "(input, num_samples, replacement=False)", policy=policy.RANDOM)
 def multinomial(draw: Draw) -> Call:
-    x = weights(draw, {"is 1-d": (5,), "is 2-d": (2, 4), "has many rows": (300, 4)}, (0.1, 3.0))
+    x = weights(draw, {"is 1-d": (5,), "is 2-d": (2, 4), "has many rows": (60, 4)}, (0.1, 3.0))
     firsts = {"is positive": None, "has zeros": 0, "has negative entries": invalid(-1)}
     if (first := draw.pick("input.values", firsts, "data")) is not None:
         x.data[..., 0] = first

@@ -21,10 +21,15 @@ def is_known(found: KnownFinding, baseline: Sequence[KnownFinding]) -> bool:
     )
 
 
+def same_kind(one: str, other: str) -> bool:
+    """A kernel that reads stray memory returns a wrong number one day and NaN the next."""
+    return one == other or {one, other} == {"value", "nonfinite"}
+
+
 def _can_vouch(known: KnownFinding, found: KnownFinding) -> bool:
     """A slight error does not cover a gross one, nor "for some sizes or values" all of them."""
     return (
-        known.kind == found.kind
+        same_kind(known.kind, found.kind)
         and known.slight <= found.slight
         and known.explored <= found.explored
     )

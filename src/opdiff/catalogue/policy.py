@@ -42,6 +42,6 @@ RANDOM = Policy("distribution", "The result is random, so many draws are compare
 RANDOM_PIXELS = Policy(
     "distribution of pixels",
     "The image is random, so many draws are compared. A pixel may be rounded either way.",
-    draws=400,
+    draws=250,
     levels=1,
 )

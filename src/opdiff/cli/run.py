@@ -18,7 +18,7 @@ from opdiff.run.capacity import automatic_jobs
 from opdiff.run.preflight import Run, preflight
 from opdiff.run.settings import Settings
 
-_PAIRS_WORTH_A_JOB = 10
+_PAIRS_WORTH_A_JOB = 4
 """Each job imports the frameworks again, which takes about as long as this many pairs."""
 _LOG_STEPS = 10
 

@@ -30,8 +30,10 @@ class Cause:
         return any(choice.edges.issuperset(requires[name]) for name, choice in self.choices.items())
 
     def explains(self, aspect: Aspect, sample: Sample) -> bool:
-        # A gross error is slight on some inputs, but a slight one explains nothing gross.
-        if aspect is not self.aspect and (self.aspect, aspect) != (Aspect.VALUE, Aspect.ACCURACY):
+        # A wrong result is slight on some inputs and overflows on others. The reverse does not
+        # hold, and NaN in the input is a matter of its own.
+        implied = aspect is Aspect.ACCURACY or (aspect is Aspect.NONFINITE and sample.is_ordinary)
+        if aspect is not self.aspect and not (implied and self.aspect is Aspect.VALUE):
             return False
         if sample is self.witness:
             return True

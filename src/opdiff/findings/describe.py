@@ -7,11 +7,13 @@ from collections.abc import Sequence
 from opdiff.catalogue.model import Pair
 from opdiff.findings import wording
 from opdiff.findings.divergence import Divergence
+from opdiff.findings.recording import recorded
 from opdiff.findings.reproducer import Reproducer
 from opdiff.findings.trials import Trials
 from opdiff.inputs.codec import encode_call
 from opdiff.oracle.verdict import Aspect, Verdict
 from opdiff.plan.region import Labels
+from opdiff.programs.dialects import TORCH
 from opdiff.results.model import Finding, Witness
 
 
@@ -22,8 +24,12 @@ def write_finding(pair: Pair, trials: Trials, divergence: Divergence, verdict: V
     identity = json.dumps([pair.name, divergence.kind, cause, divergence.explored], sort_keys=True)
     place = "".join(f"[{key!r}]" for key in difference.path)
     title = f"{pair.torch_api} against {pair.target_api or pair.target}. When: {divergence.when}."
+    dialect, device = trials.side.dialect, trials.worker.device
+    reference, target = trials.programs(witness)
+    if dialect is TORCH and device == "cpu":
+        reference = recorded(reference, verdict.expected)
     reproducer = Reproducer(
-        title, trials.side.dialect, trials.worker.device, *trials.programs(witness), verdict, aspect
+        title, dialect, device, reference, target, verdict, aspect, divergence.kind
     )
     return Finding(
         id=hashlib.sha256(identity.encode()).hexdigest()[:12],

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from opdiff.inputs.choices import Sample
-from opdiff.oracle.verdict import Aspect, Difference
+from opdiff.oracle.verdict import NUMERIC, Aspect, Difference
 from opdiff.plan.region import Labels
 from opdiff.results.model import Kind, Severity
 
@@ -25,7 +25,6 @@ KINDS: dict[Aspect, Kind] = {
     Aspect.NONFINITE: "nonfinite",
     Aspect.DISTRIBUTION: "distribution",
 }
-_FLOAT32_ROUNDING = 1e-6
 
 
 @dataclass(frozen=True)
@@ -46,9 +45,9 @@ class Divergence:
 
 
 def kind_of(aspect: Aspect, witness: Sample) -> Kind:
+    if aspect in NUMERIC and witness.call.overwritten:
+        return "mutation"
     if KINDS[aspect] == "value":
-        if witness.call.overwritten:
-            return "mutation"
         numbers = np.array([leaf for leaf in witness.call.leaves() if isinstance(leaf, float)])
         if not all(np.isfinite(data).all() for data in [*witness.call.arrays(), numbers]):
             return "nonfinite"
@@ -61,9 +60,8 @@ def severity_of(aspect: Aspect, difference: Difference, needs_edge_input: bool) 
     is_edge = (
         needs_edge_input
         or aspect in (Aspect.DTYPE, Aspect.FORM, Aspect.ACCEPTS)
-        # The input is outside the operation's domain.
-        or not difference.torch_finite
+        or not difference.in_domain
         # A float64 result of float32's precision: in effect, only the dtype differs.
-        or (aspect is Aspect.ACCURACY and difference.relative_error < _FLOAT32_ROUNDING)
+        or difference.single_precision
     )
     return "edge" if is_edge else "silent"

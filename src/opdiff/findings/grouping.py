@@ -31,25 +31,39 @@ def group(causes: Sequence[Cause], space: Space, trials: Trials) -> list[Diverge
 def _is_variant(cause: Cause, first: Cause, trials: Trials) -> bool:
     if kind_of(cause.aspect, cause.witness) != kind_of(first.aspect, first.witness):
         return False
-    if cause.region.requires == first.region.requires:
+    ours, theirs = cause.region.requires, first.region.requires
+    if ours == theirs:
         return True
+    graver = (_severity(first, trials), _severity(cause, trials)) == ("edge", "silent")
+    grosser = (first.aspect, cause.aspect) == (Aspect.ACCURACY, Aspect.VALUE)
     # What only the nightly profile finds must not change what the `ci` profile reports.
-    if cause.explored != first.explored or (first.aspect, cause.aspect) == _SLIGHT_THEN_GROSS:
+    if graver or grosser or cause.explored != first.explored:
         return False
-    if _is_mirror(cause.region.requires, first.region.requires):
+    if _is_mirror(ours, theirs):
         return True
     if cause.aspect in (Aspect.RAISES, Aspect.ACCEPTS):
-        ours, theirs = (symptom(trials, c.aspect, c.witness) for c in (cause, first))
-        return ours == theirs
-    names, first_names = (c.witness.recipe.choices.keys() for c in (cause, first))
-    if cause.aspect is Aspect.DTYPE:
-        ours, theirs = (trials.verdict(c.witness).differences[c.aspect] for c in (cause, first))
-        return names == first_names or ours.summary == theirs.summary
-    magnitudes = any(name.endswith(".values") for name in names & first_names)
-    return names == first_names or (cause.aspect in NUMERIC and magnitudes and len(names) > 1)
+        return len({symptom(trials, c.aspect, c.witness) for c in (cause, first)}) == 1
+    summaries = {trials.verdict(c.witness).differences[c.aspect].summary for c in (cause, first)}
+    if cause.aspect in (Aspect.DTYPE, Aspect.STRUCTURE) and len(summaries) == 1:
+        return True
+
+    changed = cause.witness.recipe.choices.keys() & first.witness.recipe.choices.keys()
+    overlapping = [
+        name
+        for name, choice in cause.choices.items()
+        if choice.role != "dtype" and set(ours[name]) & set(theirs.get(name, ()))
+    ]
+    of_magnitude = cause.aspect in NUMERIC and any(name.endswith(".values") for name in changed)
+    return (
+        ours.keys() == theirs.keys()
+        or (len(overlapping) > 1 and not changed.isdisjoint(overlapping))
+        or (of_magnitude and len(ours) > 1)
+    )
 
 
-_SLIGHT_THEN_GROSS = (Aspect.ACCURACY, Aspect.VALUE)
+def _severity(cause: Cause, trials: Trials) -> Severity:
+    difference = trials.verdict(cause.witness).differences[cause.aspect]
+    return severity_of(cause.aspect, difference, cause.needs_edge_input)
 
 
 def _is_mirror(one: Labels, other: Labels) -> bool:
@@ -64,11 +78,7 @@ def _is_mirror(one: Labels, other: Labels) -> bool:
 
 
 def _divergence(members: Sequence[Cause], space: Space, trials: Trials) -> Divergence:
-    def severity(cause: Cause) -> Severity:
-        difference = trials.verdict(cause.witness).differences[cause.aspect]
-        return severity_of(cause.aspect, difference, cause.needs_edge_input)
-
-    lead = min(members, key=lambda cause: severity(cause) != "silent")
+    lead = members[0]
     conditions = [lead.region.requires]
     variants: list[Labels] = []
     for requires in (member.region.requires for member in members):
@@ -83,7 +93,7 @@ def _divergence(members: Sequence[Cause], space: Space, trials: Trials) -> Diver
     return Divergence(
         lead.aspect,
         smallest_witness(space, trials, lead),
-        severity(lead),
+        _severity(lead, trials),
         when or ("almost always" if unless else "always"),
         conditions,
         variants,

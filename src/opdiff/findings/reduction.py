@@ -80,12 +80,13 @@ class Reducer:
             diverging = tuple(label for label in shown if shown[label])
             agreeing = tuple(label for label in shown if shown[label] is False)
             ordinary = [label for label in agreeing if label not in choice.edges]
-            if name in witness.recipe.choices:
-                # It could not be reset. Unless that was only because the plainest option
-                # cannot be judged, it is part of the condition.
-                required = bool(ordinary) or len(set(diverging) - choice.edges) < 2
-            else:
+            if shown[choice.labels[0]]:
                 required = len(ordinary) > len(diverging)
+            else:
+                # Where only the plainest option cannot be judged, the choice is incidental.
+                others = [label for label in choice.labels[1:] if label not in choice.edges]
+                incidental = len(others) > 1 and all(shown[label] for label in others)
+                required = not incidental or shown[choice.labels[0]] is False
             if required:
                 requires[name] = diverging
             elif agreeing:
@@ -110,6 +111,20 @@ def smallest_witness(space: Space, trials: Trials, cause: Cause) -> Sample:
     """The witness with the fewest elements, among the shapes and sizes that show the same."""
     wanted = symptom(trials, cause.aspect, cause.witness)
     best = cause.witness
+    if cause.aspect is Aspect.HANG:
+        # With fewer elements a near-endless loop may just finish.
+        return best
+
+    def needs(sample: Sample, name: str) -> bool:
+        return not trials.verdict(space.sample(sample.recipe.without(name))).shows(cause.aspect)
+
+    # A smaller input may diverge for another reason, such as having one element. Then the
+    # options that the witness needed would no longer matter.
+    essential = [
+        name
+        for name in cause.witness.recipe.choices
+        if cause.witness.offered[name].role != "shape" and needs(cause.witness, name)
+    ]
 
     def improves(recipe: Recipe) -> bool:
         nonlocal best
@@ -118,6 +133,7 @@ def smallest_witness(space: Space, trials: Trials, cause: Cause) -> Sample:
             _element_count(sample) < _element_count(best)
             and cause.region.contains(sample.choices)
             and symptom(trials, cause.aspect, sample) == wanted
+            and all(needs(sample, name) for name in essential)
         )
         best = sample if better else best
         return better

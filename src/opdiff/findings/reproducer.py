@@ -8,11 +8,10 @@ from opdiff.programs.dialects import TORCH, Dialect
 from opdiff.programs.literals import array_literal
 from opdiff.programs.program import Program
 from opdiff.workers.outcomes import Outcome, Output, Returned
-
-_HANG_SECONDS = 10
+from opdiff.workers.worker import TIME_LIMIT
 
 _ENDING = """
-print("agrees" if same else {verdict!r})
+print("agrees" if same else "diverges: {kind}")
 sys.exit(0 if same else 1)
 """
 _RAISES = """
@@ -78,6 +77,7 @@ class Reproducer:
     target: Program
     verdict: Verdict
     aspect: Aspect
+    kind: str
 
     def source(self) -> str:
         difference = self.verdict.differences[self.aspect]
@@ -96,14 +96,14 @@ class Reproducer:
             _function("target", self.dialect.start(self.device), self.target, returned),
             "\n" + self._check(difference).strip("\n"),
         ]
-        ending = _ENDING.format(verdict=f"diverges: {self.aspect.value}")
+        ending = _ENDING.format(kind=self.kind)
         return "\n".join(filter(None, sections)) + ending
 
     def _check(self, difference: Difference) -> str:
         name = "target" if self.dialect is TORCH else self.dialect.name
         match self.aspect:
             case Aspect.CRASH | Aspect.HANG:
-                return _DIES.format(name=name, seconds=_HANG_SECONDS)
+                return _DIES.format(name=name, seconds=f"{TIME_LIMIT:g}")
             case Aspect.RAISES:
                 return _RAISES.format(name=name)
             case Aspect.ACCEPTS:
@@ -156,7 +156,16 @@ class Reproducer:
         if not any(
             leaf.data is not None and leaf.data.dtype.kind in "fc" for _, _, leaf, _ in sides
         ):
-            return "", ours, theirs, f"abs(actual{at} - expected{at}) <= {difference.tolerance:g}"
+            return (
+                "",
+                ours,
+                theirs,
+                (
+                    f"abs(actual{at} - expected{at}) <= {difference.tolerance:g}"
+                    if difference.tolerance
+                    else f"actual{at} == expected{at}"
+                ),
+            )
         # The oracle's envelope lies around the float64 result. torch is well inside it, so
         # half its width from torch still separates a right answer from this one.
         tolerance = f"rtol=0, atol={difference.tolerance / 2:.2g}"

@@ -22,6 +22,7 @@ def compared(search: Search) -> int:
     limits = [cause for cause in search.causes if _is_limit(search, cause)]
     return sum(
         isinstance(verdict.expected, Returned)
+        and verdict.actual is not None
         and Note.INCONCLUSIVE not in verdict.notes
         and not _is_refused(sample, verdict, limits)
         for sample, verdict in search.trials.verdicts.items()
@@ -66,7 +67,8 @@ def _is_limit(search: Search, cause: Cause) -> bool:
     if cause.aspect is not Aspect.RAISES:
         return cause.aspect is Aspect.REFUSED
     name = _main_dtype_choice(search)
-    if cause.witness.recipe.choices.keys() != {name}:
+    departures = cause.witness.recipe.choices.keys()
+    if name not in departures or {name} not in (departures, cause.region.requires.keys()):
         return False
     # A `dtype=` argument that fails for every dtype is a missing parameter instead.
     return "." in name or any(

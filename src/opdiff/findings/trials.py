@@ -6,14 +6,14 @@ from opdiff.inputs.values import Call
 from opdiff.oracle.distribution import MORE_DRAWS
 from opdiff.oracle.judge import Judge, is_an_answer
 from opdiff.oracle.precise import Precise
-from opdiff.oracle.verdict import Verdict
+from opdiff.oracle.verdict import Aspect, Verdict
 from opdiff.programs.dialects import TORCH
 from opdiff.programs.program import Program, Side, in_float64
 from opdiff.programs.spellings import verbatim
 from opdiff.workers.outcomes import Died, Outcome
 from opdiff.workers.worker import TIME_LIMIT, Worker
 
-_LIMIT_AFTER_A_HANG = 0.5
+_LIMIT_AFTER_A_HANG = 0.1
 """Mapping a hang takes dozens of calls. `confirm` gives the witness the full limit again."""
 
 
@@ -85,7 +85,11 @@ class Trials:
         actual = self.worker.run(self._program(sample), limit)
         if isinstance(actual, Died) and actual.hung and self.worker.device == "cpu":
             self._limit = _LIMIT_AFTER_A_HANG
-        return self._judge(expected, actual, precise)
+        verdict = self._judge(expected, actual, precise)
+        if sample.is_invalid and Aspect.RAISES in verdict.differences:
+            # torch let wrong input through, as it may for an empty tensor. Rejecting it is right.
+            return Verdict(expected, None)
+        return verdict
 
 
 def _seed(sample: Sample, draws: int) -> int:

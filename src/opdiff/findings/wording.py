@@ -56,7 +56,10 @@ def _any_of(labels: Sequence[str]) -> str:
     for alike in by_verb.values():
         # Each keeps at least its last word.
         shared = list(
-            takewhile(lambda w: len(set(w)) == 1, zip(*(a[:-1] for a in alike), strict=False))
+            takewhile(
+                lambda w: len(set(w)) == 1 and "(" not in w[0],
+                zip(*(a[:-1] for a in alike), strict=False),
+            )
         )
         *most, last = (" ".join(words[len(shared) :]) for words in alike)
         endings = f"{', '.join(most)} or {last}" if most else last

@@ -73,6 +73,10 @@ class Sample:
     """(least allowed, taken) for every size that was drawn."""
 
     @property
+    def is_invalid(self) -> bool:
+        return any(label in self.offered[name].invalid for name, label in self.choices.items())
+
+    @property
     def is_ordinary(self) -> bool:
         return not any(label in self.offered[name].edges for name, label in self.choices.items())
 

@@ -20,12 +20,12 @@ SHAPES: dict[str, Any] = {
     "is 4-d": (2, 3, 2, 5),
     "is square": (3, 3),
     "has a size-1 axis": (3, 1, 4),
+    "has one element": (1, 1),
     "has a long axis": (2, 131),
     "is 0-d": edge(()),
     "is empty on its first axis": edge((0, 3)),
     "is empty on its last axis": edge((3, 0)),
 }
-_USUAL_SPAN = (0.1, 3.0)
 _FREE_SPAN = (1e-3, 1e3)
 _MIXED_DTYPES = ("float32", "float64", "float16", "int64", "int32", "bool")
 
@@ -48,10 +48,17 @@ class Draw(Chooser):
         """An optional `dtype=` argument."""
         return self.pick("dtype", [OMIT, *map(DType, among)], "dtype")
 
-    def shape(self, name: str, among: Mapping[str, Any] = SHAPES) -> Shape:
-        """Axes that are equal in the menu stay equal, and sizes 0 and 1 stay as they are."""
+    def shape(self, name: str, among: Mapping[str, Any] = SHAPES, least: int = 1) -> Shape:
+        """Axes that are equal in the menu stay equal, and sizes 0 and 1 stay as they are.
+
+        An axis longer than `least` is not shrunk below that.
+        """
         usual = self.pick(f"{name}.shape", among, "shape")
-        sizes = {n: self.size(f"{name}.size{n}", n) for n in dict.fromkeys(usual) if n > 1}
+        sizes = {
+            n: self.size(f"{name}.size{n}", n, least if n > least else 1)
+            for n in dict.fromkeys(usual)
+            if n > 1
+        }
         return tuple(sizes.get(n, n) for n in usual)
 
     def tensor(
@@ -88,7 +95,7 @@ class Draw(Chooser):
         return self.tensor(name, values=fills.MOVED, signed=False, **options)
 
     def plain(
-        self, name: str, dtype: str, shape: Shape, span: tuple[float, float] = _USUAL_SPAN
+        self, name: str, dtype: str, shape: Shape, span: tuple[float, float] | None = None
     ) -> Tensor:
         """A tensor of distinct positive values that adds no choice, such as a weight."""
         flat = fills.distinct(self.key(name), math.prod(shape), dtype, span)
@@ -156,7 +163,7 @@ class Draw(Chooser):
     def image(self, name: str) -> Image:
         """A PIL image of noise over a gradient: neighbours differ and no flip looks the same."""
         sizes = {"is wider than high": (9, 14), "is higher than wide": (13, 8), "is square": (8, 8)}
-        height, width = self.shape(name, sizes)
+        height, width = self.shape(name, sizes, least=6)
         channels = self.pick(f"{name}.mode", {"is RGB": (3,), "is greyscale": ()})
         shape = (height, width, *channels)
         noise = stream.uniform(self.key(name), math.prod(shape)).reshape(shape)
@@ -179,20 +186,20 @@ class Draw(Chooser):
             # No choices here: NaN "in" an empty tensor would count as covered and test nothing.
             return np.zeros(shape, dtypes.storage(dtype))
         key = self.key(name)
-        menu = fills.menu(dtype)
+        menu = fills.menu(dtype, signed)
         if values is not None and dtype != "bool":
             menu = {label: fill for label, fill in menu.items() if label in values}
         fill = self.pick(f"{name}.values", menu, "data")
-        flat = fills.distinct(key, count, dtype, span or _USUAL_SPAN)
+        flat = fills.distinct(key, count, dtype, span)
         if fill is menu[fills.DISTINCT] and dtypes.is_inexact(dtype):
             free = self.free_elements(name, *(span or _FREE_SPAN))[:count]
             flat[: len(free)] = free
         flat = fill(flat, dtype)
-        if signed and dtype not in ("bool", "uint8"):
+        if signed and dtype not in ("bool", "uint8") and not (flat < 0).any():
             signs = {"is positive": 0, "has mixed signs": 2, "is negative": 1}
             if step := self.pick(f"{name}.sign", signs, "data"):
                 negative = stream.permutation(f"{key}/sign", count) % step == 0
-                flat = fills.signed(flat, negative, dtype)
+                flat = fills.negated(flat, negative)
         if dtype in dtypes.COMPLEX:
             flat = flat + 1j * (0.75 * flat[::-1] * (flat != 0))
         return dtypes.rounded(flat.reshape(shape), dtype)

@@ -16,6 +16,8 @@ from opdiff.inputs.dtypes import Data
 Fill = Callable[[Data, str], Data]
 """(flat distinct magnitudes, dtype) -> flat magnitudes"""
 
+_USUAL_SPAN = (0.1, 3.0)
+
 DISTINCT = "has distinct values"
 TIES = "has ties"
 HALVES = "has whole numbers and halves"
@@ -36,12 +38,15 @@ MOVED = (DISTINCT, HUGE, NAN_INSIDE)
 """Enough for operations that only move elements: a detour through another dtype shows."""
 
 
-def distinct(key: str, count: int, dtype: str, span: tuple[float, float]) -> Data:
-    """Magnitudes in shuffled order, each from a slice of `span` of its own."""
+def distinct(key: str, count: int, dtype: str, span: tuple[float, float] | None) -> Data:
+    """Magnitudes in shuffled order, each from a slice of `span` of its own.
+
+    Integers count up from 1, and start again at the top of the span.
+    """
     order = stream.permutation(key, count)
     if not dtypes.is_inexact(dtype):
-        return order % 120 + 1
-    low, high = span
+        return order % (int(span[1]) if span and span[1] > 1 else 120) + 1
+    low, high = span or _USUAL_SPAN
     positions = (order + 0.1 + 0.8 * stream.uniform(f"{key}/jitter", count)) / max(count, 1)
     return np.round(low + (high - low) * positions, 3 if count <= 200 else 5)
 
@@ -97,8 +102,15 @@ _FLOAT: dict[str, Any] = {
 }
 _INTEGER: dict[str, Any] = {
     **_COMMON,
+    NEAR_TEN: lambda values, dtype: 6 + values % 12,
     NEAR_HUNDRED: lambda values, dtype: 90 + values % 30,
     HUGE: edge(_huge),
+}
+# Together these trap in a division.
+_SIGNED_INTEGER: dict[str, Any] = {
+    **_INTEGER,
+    "is all -1": edge(lambda values, dtype: -np.ones_like(values)),
+    "is the lowest integer": edge(lambda values, dtype: np.full_like(values, np.iinfo(dtype).min)),
 }
 _BOOL: dict[str, Any] = {
     DISTINCT: lambda values, dtype: values % 2,
@@ -107,18 +119,17 @@ _BOOL: dict[str, Any] = {
 }
 
 
-def menu(dtype: str) -> dict[str, Any]:
+def menu(dtype: str, signed: bool) -> dict[str, Any]:
     """The fills that `dtype` can hold. Complex NaN and infinity follow no common standard."""
     if dtype in dtypes.FLOATS:
         return _FLOAT
     if dtype in dtypes.COMPLEX:
         return _COMPLEX
-    return _BOOL if dtype == "bool" else _INTEGER
+    if dtype == "bool":
+        return _BOOL
+    return _SIGNED_INTEGER if signed and dtype != "uint8" else _INTEGER
 
 
-def signed(magnitudes: Data, negative: Data, dtype: str) -> Data:
-    values = np.where(negative & (magnitudes == magnitudes), -magnitudes, magnitudes)
-    if dtype in dtypes.INTEGERS:
-        # The lowest integer has no positive twin, and is where kernels trap.
-        values[values == -np.iinfo(dtype).max] -= 1
-    return values
+def negated(values: Data, where: Data | bool = True) -> Data:
+    """NaN keeps its sign bit, which no literal in a reproducer could carry."""
+    return np.where(where & ~np.isnan(values), -values, values)

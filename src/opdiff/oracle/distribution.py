@@ -7,6 +7,7 @@ up and the other down would be a different distribution.
 """
 
 import math
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -34,43 +35,56 @@ _OF_A_DRAW = {
 _REPEATS = {"the share of repeated elements": "(np.diff(np.sort(draws)) == 0).mean(axis=1)"}
 
 
+@dataclass(frozen=True)
+class _Test:
+    name: str
+    code: str
+    """Evaluated as text, so that a reproducer shows the very statistic that was tested."""
+    rivals: int
+    """How many tests share this one's half of the chance of a false alarm."""
+
+
 def compare_draws(elements: Elements, policy: Policy, verdict: Verdict) -> None:
     verdict.judged.add(Aspect.DISTRIBUTION)
     expected, actual = _table(elements.expected), _table(elements.actual)
-    count, width = expected.shape
-    positions = np.unique(np.linspace(0, width - 1, _ELEMENTS).astype(int))
-    statistics = {f"element {at}": f"draws[:, {at}]" for at in positions}
+    count = len(expected)
     slack = 2.0 * policy.levels
     if dtype := elements.coarsest:
         slack += 2 * dtypes.epsilon(dtype) * float(abs(expected).max())
-    if width > 1:
-        statistics |= _OF_A_DRAW | ({} if slack else _REPEATS)
 
-    best = (0.0, "", 0.0, 0.0, 0.0)
-    for name, code in statistics.items():
-        # Evaluated from text, so that a reproducer shows the very statistic that was tested.
-        ours, theirs = (np.sort(eval(code, {"np": np, "draws": d})) for d in (expected, actual))
-        for low, high in ((ours, theirs), (theirs, ours)):
-            gaps = _share(low, low) - _share(high, low + slack)
-            if gaps.max() > best[0]:
-                cut = _cut(low[gaps.argmax()] + slack / 2, ours, theirs)
-                best = (
-                    float(gaps.max()),
-                    name,
-                    cut,
-                    float(_share(ours, cut)),
-                    float(_share(theirs, cut)),
-                )
-
-    gap, name, cut, in_torch, in_target = best
-    if gap > _threshold(FALSE_ALARM, len(statistics), count):
-        summary = (
-            f"{name} is at most {cut:.4g} in {in_target:.0%} of {count} draws, not {in_torch:.0%}"
+    widest = 0.0
+    for test in _tests(expected, actual, slack):
+        ours, theirs = (
+            np.sort(eval(test.code, {"np": np, "draws": d})) for d in (expected, actual)
         )
-        event = f"{statistics[name]} <= {cut!r}"
-        verdict.differs(Aspect.DISTRIBUTION, Difference(summary, tolerance=gap / 2, event=event))
-    elif gap > _threshold(_SUSPICION, len(statistics), count):
-        verdict.needs_more_draws = True
+        gap, at = max(_gap(ours, theirs, slack), _gap(theirs, ours, slack))
+        if gap > max(widest, _threshold(FALSE_ALARM, test.rivals, count)):
+            widest, cut = gap, _cut(at, ours, theirs)
+            summary = (
+                f"{test.name} is at most {cut:.4g} in {_share(theirs, cut):.0%} of {count} draws, "
+                f"not {_share(ours, cut):.0%}"
+            )
+            difference = Difference(summary, tolerance=gap / 2, event=f"{test.code} <= {cut!r}")
+            verdict.differences[Aspect.DISTRIBUTION] = difference
+        verdict.needs_more_draws |= gap > _threshold(_SUSPICION, test.rivals, count)
+    verdict.needs_more_draws &= not widest
+
+
+def _tests(expected: Data, actual: Data, slack: float) -> list[_Test]:
+    """The elements that look most different, paid for as if all had been tested, and summaries."""
+    width = expected.shape[1]
+    ours, theirs = np.sort(expected, axis=0), np.sort(actual, axis=0)
+    apart = (abs(ours - theirs) - slack).mean(axis=0) / (ours.std(axis=0) + 1e-9)
+    positions = sorted(np.argsort(-apart, kind="stable")[:_ELEMENTS])
+    tests = [_Test(f"element {at}", f"draws[:, {at}]", width) for at in positions]
+    summaries = _OF_A_DRAW | ({} if slack else _REPEATS) if width > 1 else {}
+    return [_Test(name, code, len(summaries)) for name, code in summaries.items()] + tests
+
+
+def _gap(low: Data, high: Data, slack: float) -> tuple[float, float]:
+    """By how much more often `low` lies below some value than `high` does, and that value."""
+    gaps = _share(low, low) - _share(high, low + slack)
+    return float(gaps.max()), float(low[gaps.argmax()] + slack / 2)
 
 
 def _table(draws: Data) -> Data:
@@ -94,4 +108,4 @@ def _cut(at: float, ours: Data, theirs: Data) -> float:
 
 def _threshold(chance: float, tests: int, count: int) -> float:
     """The gap that equal distributions exceed with this chance (the DKW bound for two samples)."""
-    return math.sqrt(math.log(2 * math.e * tests / chance) / count)
+    return math.sqrt(math.log(4 * math.e * tests / chance) / count)

@@ -1,6 +1,6 @@
 """Compares two arrays of one shape, element by element. docs/verdicts.md gives the rule."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,7 @@ K_HALF = 4
 """For 16-bit floats, where 16 epsilons would be 2% to 12% of the value."""
 _FEW_ULP = 2
 _GROSS = 0.01
+_SINGLE_PRECISION = 1e-4
 
 
 @dataclass(frozen=True)
@@ -44,13 +45,33 @@ def compare_elements(
         if dtype := elements.coarsest:
             _compare_floats(elements, dtype, policy, precise, verdict)
         else:
-            # As Python integers, which cannot overflow.
-            gaps = np.asarray(abs(actual.astype(object) - expected.astype(object)), dtype=float)
-            if (gaps > policy.levels).any():
-                allowed = np.full(gaps.shape, float(policy.levels))
-                verdict.differs(Aspect.VALUE, _worst(elements, gaps > policy.levels, gaps, allowed))
-            elif gaps.any():
-                verdict.notes.add(Note.ROUNDING)
+            _compare_integers(elements, policy, precise, verdict)
+
+
+def _compare_integers(
+    elements: Elements, policy: Policy, precise: Precise, verdict: Verdict
+) -> None:
+    # As Python integers, which cannot overflow.
+    expected, actual = elements.expected.astype(object), elements.actual.astype(object)
+    gaps = np.asarray(abs(actual - expected), dtype=float)
+    wrong = np.asarray(gaps > policy.levels)
+    wrapped = np.zeros(gaps.shape, bool)
+    if wrong.any() and not policy.exact and elements.expected.dtype.kind in "iu":
+        true = precise.without_integers(elements.path)
+        if true is not None and true.shape == gaps.shape:
+            wrapped = np.asarray(abs(true - elements.expected) >= 1)
+            # Signed overflow is undefined, so torch's result is no more right than any other.
+            limits = np.iinfo(elements.expected.dtype)
+            undefined = wrong & (abs(true) > 1.000001 * (limits.max + 1)) & (limits.min < 0)
+            if undefined.any():
+                verdict.notes.add(Note.OVERFLOW)
+            wrong &= ~undefined
+    if wrong.any():
+        allowed = np.full(gaps.shape, float(policy.levels))
+        worst = _worst(elements, wrong, np.where(wrapped, 0.0, gaps), allowed)
+        verdict.differs(Aspect.VALUE, replace(worst, in_domain=not wrapped[worst.index]))
+    elif gaps.any() and policy.levels:
+        verdict.notes.add(Note.ROUNDING)
 
 
 def _compare_floats(
@@ -137,6 +158,8 @@ def _rounding_explains(
 
     # Where torch itself overflowed on the way to a finite result, it is no witness.
     torch_broke = ~np.isfinite(expected) & (abs(true) < dtypes.largest(dtype))
+    if precise.is_at_its_limit:
+        torch_broke |= np.isnan(expected)
     too_wide = excused & (allowed >= np.maximum(abs(true), abs(expected).mean()))
     if (differing & ~closer & (torch_broke | too_wide)).any():
         verdict.notes.add(Note.INCONCLUSIVE)
@@ -160,7 +183,7 @@ def _worst(elements: Elements, wrong: Data, badness: Any, allowed: Data) -> Diff
         elements.path,
         index,
         tolerance=float(allowed[index]),
-        relative_error=abs(complex(actual) - complex(expected))
-        / (abs(complex(expected)) or 1e-300),
-        torch_finite=bool(np.isfinite(expected)),
+        single_precision=elements.dtypes[0] in ("float64", "complex128")
+        and abs(actual - expected) < _SINGLE_PRECISION * abs(expected),
+        in_domain=bool(np.isfinite(expected)),
     )

@@ -52,7 +52,7 @@ class Judge:
             verdict.judged |= {Aspect.CRASH, Aspect.HANG}
             if accepted:
                 verdict.differs(Aspect.RAISES, Difference(str(actual)))
-            else:
+            elif "unexpected keyword" not in actual.message:
                 verdict.judged.add(Aspect.ACCEPTS)
         elif isinstance(expected, Returned):
             verdict.judged |= {Aspect.CRASH, Aspect.HANG, Aspect.RAISES, Aspect.REFUSED}

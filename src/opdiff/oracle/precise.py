@@ -1,6 +1,7 @@
 """torch in float64: the true result of a call, and how far rounding the inputs moves it."""
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from opdiff.oracle.verdict import Path
 from opdiff.workers.outcomes import Outcome, Returned
 
 _DIRECTIONS = 4
+_NEAR_OVERFLOW = 1e300
 # A step of float64's own epsilon would drown in the rounding of the run that measures it.
 _LEAST_STEP = 2.0**-36
 
@@ -26,6 +28,27 @@ class Precise:
 
     def result(self, path: Path) -> Data | None:
         return self._at(path, 0, 0.0)
+
+    @property
+    def is_at_its_limit(self) -> bool:
+        """The input is so large that float64 has no room left to be more right than torch."""
+        sizes = [
+            abs(data[np.isfinite(data)]) for data in self._call.arrays() if data.dtype.kind in "fc"
+        ]
+        return any(float(size.max(initial=0)) > _NEAR_OVERFLOW for size in sizes)
+
+    def without_integers(self, path: Path) -> Data | None:
+        """The result if integer operands were floats. None if torch needs them as integers."""
+        return _data_at(self._as_floats, path)
+
+    @cached_property
+    def _as_floats(self) -> Outcome:
+        def convert(value: Any) -> Any:
+            if isinstance(value, Tensor) and value.dtype in dtypes.INTEGERS:
+                return Tensor(value.data.astype("float64"), "float64")
+            return value
+
+        return self._run(self._call.map(convert))
 
     def sensitivity(self, path: Path, epsilon: float) -> Data | float:
         """How much each element moves when the inputs move by one relative `epsilon`."""
@@ -47,9 +70,12 @@ class Precise:
     def _at(self, path: Path, direction: int, step: float) -> Data | None:
         if (direction, step) not in self._outcomes:
             self._outcomes[direction, step] = self._run(_widened(self._call, direction, step))
-        outcome = self._outcomes[direction, step]
-        output = outcome.output.at(path) if isinstance(outcome, Returned) else None
-        return output.data if output else None
+        return _data_at(self._outcomes[direction, step], path)
+
+
+def _data_at(outcome: Outcome, path: Path) -> Data | None:
+    output = outcome.output.at(path) if isinstance(outcome, Returned) else None
+    return output.data if output else None
 
 
 def _widened(call: Call, direction: int, step: float) -> Call:

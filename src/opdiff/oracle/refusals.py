@@ -9,16 +9,19 @@ _TORCH_LACKS_DTYPE = (
     r"|not supported (?:for|on) (?:a )?bool|[Bb]oolean inputs not supported"
     r"|does not support (?:bool|Bool)|with (?:a|two) bool tensors? is not supported"
     r"|(?:Found|Expected|expected) (?:\w+ )*(?:dtype|scalar type)|can't be cast to"
-    r"|only supports floating-point|could not infer output dtype"
+    r"|only supports floating-point|could not infer output dtype|not intended to support"
 )
 _NO_KERNEL = {
     "torch": re.compile(_TORCH_LACKS_DTYPE),
     "mindspore": re.compile(
         r"The kernel \S+ unregistered|Not found op \S+ on device|only supports? (?:on )?Ascend"
         r"|Create kernelmod for op \S+ failed|Select \w+ operator\[\w+\] fail|Unsupported op \["
+        r"|KernelMod Init Failed|must be a type of \{Tensor|type is not supported"
+        r"|should be one of \[mindspore\.float"
     ),
     "paddle": re.compile(
         r"kernel `\w+` is not registered|only supports GPU|Selected wrong DataType"
+        r"|Paddle support following DataTypes"
     ),
 }
 

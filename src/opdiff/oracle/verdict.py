@@ -39,6 +39,7 @@ class Note(enum.Enum):
     """Seen and counted, but never a finding."""
 
     ROUNDING = "differs within rounding"
+    OVERFLOW = "differs where integers overflow"
     ZERO_SIGN = "differs in the sign of zero"
     CLOSER = "the target is closer to the float64 result than torch is"
     INCONCLUSIVE = "inconclusive: rounding could explain any result"
@@ -51,8 +52,10 @@ class Difference:
     index: tuple[int, ...] = ()
     """The element that differs most."""
     tolerance: float = 0.0
-    relative_error: float = 1.0
-    torch_finite: bool = True
+    single_precision: bool = False
+    """A float64 result that is off by what float32 would be."""
+    in_domain: bool = True
+    """False where torch's own result is NaN, infinite or has wrapped around."""
     event: str = ""
     """For a distribution: an expression over `draws` whose frequency differs."""
     variable: str = ""

@@ -41,7 +41,10 @@ def cover(
     # Long menus first: their pairs set the least number of samples, and the rest ride along.
     options.sort(key=lambda item: -len(space.choice(item).labels))
     for first, second in combinations(options, 2):
-        if first[0] == second[0] or second in coverage.met(first):
+        # One argument often voids another (`fill` means nothing under `padding_mode="edge"`), so
+        # two arguments also meet with every other one left as it is.
+        alone = all(space.choice(item).role == "argument" for item in (first, second))
+        if first[0] == second[0] or (second in coverage.met(first) and not alone):
             continue
         wanted = dict((first, second))
         if any(region.contains(wanted) and not region.unless for region in avoid()):
@@ -51,13 +54,13 @@ def cover(
         if not _takes(plain, wanted):
             continue
         attempts = [plain]
-        if first not in barren and second not in barren:
+        if not alone and first not in barren and second not in barren:
             forced = Recipe(space.seed, {**plain.recipe.choices, **wanted})
             attempts.insert(0, space.generate(_Filling(forced, coverage, barren)))
         # If the crowded sample is rejected or diverges, the plain one still tests the pair.
         for attempt in attempts:
             sample = _leave(space, attempt, wanted, avoid())
-            if sample and second not in coverage.met(first):
+            if sample and (alone or second not in coverage.met(first)):
                 yield sample
 
 

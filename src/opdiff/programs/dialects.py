@@ -21,6 +21,7 @@ class Dialect:
     prelude: tuple[str, ...] = ()
     """Run once in a process, before its first operation."""
     dtype_names: Mapping[str, str] = field(default_factory=dict)
+    before_empty_input: tuple[str, ...] = ()
     array_apis: tuple[str, ...] = ()
     """Prefixes of the APIs that take and return numpy arrays where torch has tensors."""
 
@@ -56,13 +57,22 @@ MINDSPORE = Dialect(
     bfloat16_to_numpy="{}.astype(mindspore.float32).asnumpy()",
     seed="mindspore.set_seed({})",
     devices={
-        "cpu": ('mindspore.set_device("CPU")',),
+        # Its idle threads spin, which takes the cores from the other workers.
+        "cpu": (
+            'mindspore.set_device("CPU")',
+            "mindspore.device_context.cpu.op_tuning.threads_num(1)",
+        ),
         "cuda": ('mindspore.set_device("GPU")',),
         "ascend": ('mindspore.set_device("Ascend")',),
     },
     # Without it a call takes milliseconds, and its error may surface in the next call.
     prelude=("mindspore.runtime.launch_blocking()",),
     dtype_names={"bool": "bool_"},
+    # Its reductions of nothing return uninitialised memory, which in a new process may be right.
+    before_empty_input=(
+        "# Use and free some memory, as any real program has done by now.",
+        '[mindspore.Tensor(np.full(4, 77, "float32")) + 0 for _ in range(8)]',
+    ),
     array_apis=("mindspore.dataset.",),
 )
 PADDLE = Dialect(

@@ -42,6 +42,8 @@ class Side:
         literals = Literals(self.dialect, self.tensors_as_arrays)
         *lines, expression = self.spelling.write(call, literals)
         setup = literals.setup
+        if any(array.size == 0 for array in literals.arrays.values()):
+            setup = [*self.dialect.before_empty_input, *setup]
         if draws:
             # Vision transforms draw from Python's and numpy's generators too.
             seeding = ("random.seed({})", "np.random.seed({})", self.dialect.seed)

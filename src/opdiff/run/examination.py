@@ -53,6 +53,9 @@ class Examination:
 
     def run(self, nightly: bool) -> PairResult:
         pair, result = self._pair, self._result
+        # Frameworks keep state between calls. A pair's result must not depend on which pairs
+        # happened to run before it.
+        self._worker.restart()
         installed = self._worker.describe(pair.target_api) if pair.target_api else Installed(True)
         if not installed.exists:
             likely = f"; the likely name is {installed.likely_name}" * bool(installed.likely_name)

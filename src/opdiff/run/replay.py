@@ -1,5 +1,6 @@
 """Runs the stored input of a baseline's finding."""
 
+from opdiff.baselines.matching import same_kind
 from opdiff.errors import CaseError
 from opdiff.findings.divergence import KINDS, Divergence, kind_of
 from opdiff.findings.trials import Trials
@@ -20,7 +21,7 @@ def replay(known: KnownFinding, trials: Trials) -> Divergence | Gone:
     except (CaseError, KeyError, IndexError):
         return unchecked
 
-    aspects = [aspect for aspect in KINDS if kind_of(aspect, sample) == known.kind]
+    aspects = [aspect for aspect in KINDS if same_kind(kind_of(aspect, sample), known.kind)]
     for aspect in aspects:
         if verdict.shows(aspect):
             conditions, variants = (

@@ -18,8 +18,9 @@ from opdiff.workers.runtime import launch, wire
 
 PATIENCE = 600.0
 """Seconds for work that is not under test, such as an import from a cold disk."""
-_POLL = 0.05
-_WALL_PER_CPU_SECOND = 6
+_POLL = 0.02
+_WALL_PER_CPU_SECOND = 4
+_LEAST_WALL = 3.0
 _RUNAWAY_BYTES = 3 << 30
 
 # Two workers with two threads each ran torch 50 times slower than with one thread each.
@@ -125,7 +126,7 @@ class WorkerProcess:
             return
         wall, processor, memory = time.monotonic(), self._processor_time(), self.memory()
         while not select.select([connection], [], [], _POLL)[0]:
-            blocked = time.monotonic() - wall > limit * _WALL_PER_CPU_SECOND
+            blocked = time.monotonic() - wall > max(limit * _WALL_PER_CPU_SECOND, _LEAST_WALL)
             if self.memory() - memory > _RUNAWAY_BYTES:
                 died = Died(f"was stopped after taking {_RUNAWAY_BYTES >> 30} GB of memory")
             elif blocked or self._processor_time() - processor > limit:

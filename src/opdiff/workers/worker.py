@@ -31,7 +31,7 @@ class Worker:
 
     def run(self, program: Program, limit: float = TIME_LIMIT) -> Outcome:
         outcome = self._attempt(program, limit)
-        if isinstance(outcome, Died) and self._calls > 1:
+        if isinstance(outcome, Died) and not outcome.hung and self._calls > 1:
             # Some kernels corrupt the heap and kill a later call. Blame only what dies alone.
             first, outcome = outcome, self._attempt(program, limit)
             if not isinstance(outcome, Died):

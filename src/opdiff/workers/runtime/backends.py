@@ -30,8 +30,8 @@ class Backend:
         raise NotImplementedError
 
     def warm_up(self) -> None:
-        """Pay for first-call work now, outside any time limit."""
-        self.module.ones((2,)) + 1
+        """Pay for first-call work now, outside any time limit. Zeros leave memory as it was."""
+        self.module.zeros((2,)) + 0
 
 
 class Torch(Backend):
@@ -62,11 +62,11 @@ class MindSpore(Backend):
         return (tensor.astype(self.module.float32) if dtype == "bfloat16" else tensor).asnumpy()
 
     def warm_up(self) -> None:
-        tensor = self.module.Tensor(np.ones((2, 2), "float32"))
+        tensor = self.module.Tensor(np.zeros((2, 2), "float32"))
         # Under numpy 2 the first transpose or reshape of a process raises for no reason.
         with contextlib.suppress(SystemError):
             tensor.transpose(1, 0).reshape(4)
-        (tensor + 1).asnumpy()
+        (tensor + 0).asnumpy()
 
 
 class Paddle(Backend):

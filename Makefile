@@ -1,0 +1,27 @@
+# `make report` and `make test` are all that a fresh machine needs.
+# PYTHON=python3.11 picks the interpreter; ARGS='...' is passed to opdiff or pytest.
+
+BIN := .venv/bin
+READY := .venv/.ready
+
+.PHONY: report test test-slow lint setup
+
+report: $(READY)
+	$(BIN)/opdiff run $(ARGS)
+
+test: $(READY)
+	$(BIN)/pytest -n auto --junitxml=reports/junit.xml $(ARGS)
+
+test-slow: $(READY)
+	$(BIN)/pytest tests -m slow -n auto $(ARGS)
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+setup: $(READY)
+
+$(READY): pyproject.toml ci/pins.txt ci/setup.sh
+	@PYTHON="$(PYTHON)" sh ci/setup.sh
+	@touch $@

@@ -1,0 +1,70 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+from opdiff.inputs.codec import encode_call
+from opdiff.inputs.values import Call
+from opdiff.results.model import BaselineUsed, Environment, Finding, PairResult, Results, Witness
+
+ROOT = Path(__file__).parent.parent
+
+
+def command(*arguments, cwd):
+    return subprocess.run(list(map(str, arguments)), cwd=cwd, capture_output=True, text=True)
+
+
+def opdiff(*arguments, cwd):
+    return command(sys.executable, "-m", "opdiff", *arguments, cwd=cwd)
+
+
+def apis(*names):
+    return [f"--api=torch.{name}" for name in names]
+
+
+def pairs_in(folder):
+    results = json.loads((folder / "results.json").read_text())
+    return {pair["target_api"]: pair for pair in results["pairs"]}
+
+
+def a_finding(**changes):
+    fields = {
+        "id": "0a",
+        "kind": "value",
+        "severity": "silent",
+        "when": "input is int32 or int64",
+        "summary": "1, not 2",
+        "conditions": [{"input.dtype": ["is int32", "is int64"]}],
+        "witness": Witness(encode_call(Call(input=1)), {"input.dtype": "is int32"}, 0),
+        "also": [],
+        "unless": "",
+        "expected": "2",
+        "actual": "1",
+        "reproducer": "print('diverges')",
+        "fix": None,
+        "new": True,
+    }
+    return Finding(**fields | changes)
+
+
+def a_pair(api="sin", **changes):
+    fields = {"torch_api": f"torch.{api}", "target": "paddle", "target_api": f"paddle.{api}"}
+    return PairResult(**fields | {"status": "diverges", "findings": [a_finding()]} | changes)
+
+
+def a_run(*pairs, version="9.0.0", exact=True, complete=True):
+    def environment(version):
+        return Environment(version, "cpu", "x86_64", "3.11.7", "1.26.4")
+
+    return Results(
+        format=1,
+        opdiff="0.1.0",
+        created="2026-01-01T00:00:00+00:00",
+        profile="ci",
+        seed=0,
+        shard="1/1",
+        complete=complete,
+        environments={"reference": environment("2.14.1+cu130"), "paddle": environment(version)},
+        baselines={"paddle": BaselineUsed("paddle-9.0.0", exact)},
+        pairs=list(pairs),
+    )

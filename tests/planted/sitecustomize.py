@@ -1,0 +1,91 @@
+"""Plants bugs in the real torch, for an interpreter that has this folder on its path."""
+
+import os
+
+import torch
+
+real = {name: getattr(torch, name) for name in dir(torch)}
+
+
+def plant(function):
+    setattr(torch, function.__name__.rstrip("_"), function)
+
+
+@plant
+def argmin(input, dim=None, keepdim=False):
+    """Ignores an argument."""
+    return real["argmin"](input, dim=dim)
+
+
+@plant
+def argmax(input, dim=None, keepdim=False):
+    """Swaps two axes."""
+    return real["argmax"](
+        input, dim={0: 1, 1: 0}.get(dim, dim) if input.ndim > 1 else dim, keepdim=keepdim
+    )
+
+
+@plant
+def ceil(input):
+    """Returns the wrong dtype."""
+    result = real["ceil"](input)
+    return result.float() if input.dtype == torch.float64 else result
+
+
+@plant
+def cos(input):
+    """Has a relative error of 1e-4."""
+    return real["cos"](input) * (1 + 1e-4)
+
+
+@plant
+def floor(input):
+    if input.dtype == torch.int32 and input.ndim == 4:
+        os.abort()
+    return real["floor"](input)
+
+
+@plant
+def erf(input):
+    while input.numel() == 0 and input.dtype == torch.float64:
+        pass
+    return real["erf"](input)
+
+
+@plant
+def atan(input):
+    """Four bugs at once, the first of them everywhere."""
+    if input.ndim == 4:
+        raise ValueError("<script>alert('4-d')</script>")
+    result = real["atan"](input) * (1 + 1e-4)
+    if input.is_floating_point():
+        result = result.abs().nan_to_num(nan=0.0)
+    return result
+
+
+@plant
+def sinh(input):
+    """Writes to its input."""
+    result = real["sinh"](input)
+    if input.ndim == 1:
+        input.zero_()
+    return result
+
+
+@plant
+def randn(*size, dtype=None):
+    """Is 5% too wide."""
+    return real["randn"](*size, dtype=dtype) * 1.05
+
+
+@plant
+def exp(input):
+    """Wrong only at a length that the `ci` plan never draws."""
+    result = real["exp"](input)
+    return result * 2 if 7 in input.shape else result
+
+
+@plant
+def t(input):
+    """Accepts what torch rejects."""
+    return input if input.ndim > 2 else real["t"](input)

@@ -1,0 +1,121 @@
+import pytest
+from helpers import a_finding, a_pair, a_run
+
+from opdiff.baselines.accept import accept
+from opdiff.baselines.library import SHIPPED, nearest_baseline
+from opdiff.baselines.matching import is_known
+from opdiff.baselines.model import Identity, read_baseline
+from opdiff.catalogue.pairs import select_pairs
+from opdiff.errors import OpdiffError
+from opdiff.results import gate
+from opdiff.results.model import Gone
+
+
+def with_dtypes(*names, **changes):
+    conditions = [{"input.dtype": [f"is {name}" for name in names]}]
+    return a_finding(id="1b", conditions=conditions, **changes)
+
+
+def test_a_narrower_condition_is_known_and_a_wider_one_is_news():
+    baseline = [a_finding()]
+    assert is_known(with_dtypes("int32"), baseline)
+    assert not is_known(with_dtypes("int32", "float32"), baseline)
+    assert not is_known(a_finding(id="1b", conditions=[{}]), baseline)
+    assert not is_known(with_dtypes("int32", kind="crash"), baseline)
+
+
+def test_a_slight_error_that_turns_gross_is_news():
+    assert not is_known(a_finding(), [a_finding(slight=True)])
+    assert is_known(a_finding(slight=True), [a_finding()])
+
+
+def test_a_rare_nightly_finding_does_not_vouch_for_a_common_one():
+    assert not is_known(with_dtypes("int32"), [a_finding(conditions=[{}], explored=True)])
+
+
+@pytest.mark.parametrize(
+    ("run", "status"),
+    [
+        (a_run(a_pair()), 1),
+        (a_run(a_pair(), exact=False), 0),
+        (a_run(a_pair(findings=[a_finding(new=False)])), 0),
+        (a_run(a_pair(findings=[], status="unsupported", baseline_status="agrees")), 1),
+        (a_run(a_pair(findings=[], status="agrees", intermittent=["value: always"])), 0),
+        (a_run(a_pair(findings=[], status="harness-error"), exact=False), 2),
+        (a_run(complete=False), 2),
+    ],
+)
+def test_exit_status(run, status):
+    assert gate.exit_status(run) == status
+
+
+def test_accepting_part_of_the_suite_keeps_the_rest(tmp_path):
+    accept(a_run(a_pair("sin"), a_pair("cos", findings=[a_finding(id="2c")])), tmp_path)
+    (done,) = accept(a_run(a_pair("sin", status="agrees", findings=[])), tmp_path)
+    pairs = read_baseline(done.path).pairs
+    assert done.path.name == "paddle-9.0.0-cpu-x86_64-torch-2.14.1.jsonl"
+    assert (done.added, done.removed) == (0, 1)
+    assert pairs["torch.sin", "paddle.sin"].findings == []
+    assert [finding.id for finding in pairs["torch.cos", "paddle.cos"].findings] == ["2c"]
+
+
+@pytest.mark.parametrize(("agrees", "kept"), [(True, 0), (False, 1)])
+def test_a_nightly_finding_goes_only_once_its_input_has_agreed(tmp_path, agrees, kept):
+    accept(a_run(a_pair(findings=[a_finding(explored=True)])), tmp_path)
+    (done,) = accept(a_run(a_pair(findings=[], gone=[Gone("0a", "value", "", agrees)])), tmp_path)
+    assert len(read_baseline(done.path).pairs["torch.sin", "paddle.sin"].findings) == kept
+
+
+def test_a_run_with_a_harness_error_is_not_accepted(tmp_path):
+    with pytest.raises(OpdiffError, match="harness error"):
+        accept(a_run(a_pair(), a_pair("cos", status="harness-error")), tmp_path)
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_version_cannot_lead_out_of_the_folder(tmp_path):
+    (done,) = accept(a_run(a_pair(), version="../../1"), tmp_path)
+    assert done.path.parent == tmp_path
+
+
+def test_the_nearest_baseline_has_the_closest_version(tmp_path):
+    for version in ("9.0.0", "9.2.0", "9.10.0"):
+        accept(a_run(a_pair(), version=version), tmp_path)
+    for wanted, nearest in (("9.2.0", "9.2.0"), ("9.9.1", "9.10.0"), ("9.0.1rc1", "9.0.0")):
+        identity = Identity("paddle", wanted, "cpu", "x86_64", "2.14.1")
+        assert nearest_baseline(identity, tmp_path)[1].version == nearest
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda text: "", "is empty"),
+        (lambda text: text[:-20], "line 3: not valid JSON"),
+        (lambda text: "".join(text.splitlines(True)[:2]), "cut short: 1 of 2"),
+        (lambda text: text.replace('"format":1', '"format":2'), "format 2 is newer"),
+        (lambda text: '{"name": "other tool"}', "not written by opdiff"),
+        (lambda text: text.replace('"silent"', '"bad"'), "line 3: .*severity"),
+        (lambda text: text.replace('{"input":1}', '{"input":{"x":1}}'), "line 3: the witness"),
+        (lambda text: text + "<<<<<<< HEAD\n", "line 4: not valid JSON"),
+    ],
+)
+def test_a_broken_baseline_names_the_place(tmp_path, damage, message):
+    (done,) = accept(a_run(a_pair()), tmp_path)
+    done.path.write_text(damage(done.path.read_text()))
+    with pytest.raises(OpdiffError, match=message):
+        read_baseline(done.path)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_baseline_saved_on_windows_reads_the_same(tmp_path, encoding):
+    (done,) = accept(a_run(a_pair()), tmp_path)
+    before = read_baseline(done.path)
+    done.path.write_bytes(done.path.read_text().replace("\n", "\r\n\r\n").encode(encoding))
+    assert read_baseline(done.path) == before
+
+
+@pytest.mark.parametrize("path", sorted(SHIPPED.glob("*.jsonl")), ids=lambda path: path.stem)
+def test_a_shipped_baseline_holds_every_pair(path):
+    baseline = read_baseline(path)
+    pairs = select_pairs([baseline.identity.target])
+    assert path.stem == baseline.identity.name
+    assert baseline.pairs.keys() == {(pair.torch_api, pair.target_api) for pair in pairs}

@@ -1,0 +1,55 @@
+"""Differences that vendors' pages and users' reports describe, found by generated inputs."""
+
+import pytest
+from helpers import opdiff, pairs_in
+
+from opdiff.baselines.library import SHIPPED
+from opdiff.baselines.model import read_baseline
+
+F = "torch.nn.functional"
+DIFFERENCES = [
+    (f"{F}.avg_pool1d", "mindspore.ops.avg_pool1d", "shape", "stride is left out"),
+    (f"{F}.avg_pool2d", "mindspore.ops.avg_pool2d", "shape", "stride is left out"),
+    (f"{F}.avg_pool3d", "mindspore.ops.avg_pool3d", "shape", "stride is left out"),
+    ("torch.nn.AvgPool2d", "mindspore.nn.AvgPool2d", "shape", "stride is left out"),
+    ("torch.nn.AvgPool2d", "mindspore.nn.AvgPool2d", "raises", "padding is 1"),
+    ("torch.argmin", "mindspore.ops.argmin", "dtype", "always"),
+    ("torch.argmin", "mindspore.ops.argmin", "shape", "dim is left out and keepdim is True"),
+    ("torch.Tensor.argmin", "mindspore.Tensor.argmin", "dtype", "always"),
+    ("torch.gather", "mindspore.ops.gather", "shape", "always"),
+    ("torch.gather", "mindspore.Tensor.gather", "shape", "always"),
+    ("torch.Tensor.__getitem__", "mindspore.Tensor.__getitem__", "shape", "precedes ':'"),
+    ("torch.fmod", "paddle.mod", "value", "input or other has mixed signs"),
+    ("torch.nn.SmoothL1Loss", "paddle.nn.SmoothL1Loss", "value", "beta is 0.5"),
+]
+
+
+@pytest.fixture(scope="module")
+def known():
+    paths = [*SHIPPED.glob("mindspore-2.10.0-cpu-*"), *SHIPPED.glob("paddle-3.3.1-cpu-*")]
+    return {key: pair for path in paths for key, pair in read_baseline(path).pairs.items()}
+
+
+@pytest.mark.parametrize(("torch_api", "target_api", "kind", "when"), DIFFERENCES)
+def test_accepting_a_baseline_has_not_lost(known, torch_api, target_api, kind, when):
+    findings = known[torch_api, target_api].findings
+    assert any(f.kind == kind and when in f.when and f.conditions for f in findings)
+
+
+@pytest.mark.slow
+def test_the_fix_the_example_and_the_misspelt_name(tmp_path):
+    names = ("gather", "add", "Tensor.__getitem__")
+    opdiff(
+        "run", *(f"--api=torch.{name}" for name in names), "--device=cpu", "--out=.", cwd=tmp_path
+    )
+    pairs = pairs_in(tmp_path)
+
+    shape = next(f for f in pairs["mindspore.ops.gather"]["findings"] if f["kind"] == "shape")
+    assert shape["fix"]["verified"]
+    assert "gather_d" in shape["fix"]["code"]
+    assert "input is 1-d" in shape["unless"]
+    (example,) = pairs["mindspore.Tensor.__getitem__"]["examples"]
+    assert example["differences"] == ["shape (14, 1), not (14, 11)"]
+    assert pairs["padle.add"]["status"] == "missing"
+    assert pairs["padle.add"]["reason"].endswith("the likely name is paddle.add")
+    assert pairs["paddle.add"]["compared"] > 100

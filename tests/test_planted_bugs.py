@@ -1,0 +1,137 @@
+"""The whole path, on the real torch with bugs planted in it (planted/sitecustomize.py)."""
+
+import json
+import sys
+import xml.etree.ElementTree as ElementTree
+
+import jsonschema
+import pytest
+from helpers import ROOT, apis, command, opdiff, pairs_in
+
+from opdiff.results.schema import SCHEMA_FILE
+
+PLANTED = ("argmin", "argmax", "ceil", "cos", "floor", "erf", "atan", "sinh", "randn", "t")
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("planted")
+    (folder / "baselines").mkdir()
+    return folder
+
+
+@pytest.fixture(scope="module")
+def run(folder, buggy_torch):
+    options = ["--target=torch", f"--python=torch={buggy_torch}", "--device=cpu", "--jobs=0"]
+    return opdiff("run", *options, *apis(*PLANTED, "sin", "exp"), "--out=out", cwd=folder)
+
+
+@pytest.fixture(scope="module")
+def pairs(run, folder):
+    return pairs_in(folder / "out")
+
+
+def found(pairs, name):
+    return {(f["kind"], f["severity"], f["when"]) for f in pairs[f"torch.{name}"]["findings"]}
+
+
+# One test, so that xdist makes the run once.
+def test_each_bug_is_found_with_its_kind_and_condition(run, pairs, folder):
+    assert found(pairs, "argmin") == {("shape", "silent", "keepdim is True")}
+    assert ("shape", "silent", "dim is 0 or 1") in found(pairs, "argmax")
+    assert {kind for kind, _, _ in found(pairs, "argmax")} >= {"shape", "value"}
+    assert ("dtype", "edge", "input is float64") in found(pairs, "ceil")
+    assert found(pairs, "cos") == {("value", "silent", "almost always")}
+    assert found(pairs, "floor") == {("crash", "loud", "input is int32 and is 4-d")}
+    assert found(pairs, "erf") == {
+        ("hang", "loud", "input is float64, and is empty on its first axis or last axis")
+    }
+    assert found(pairs, "sinh") == {("mutation", "silent", "input is 1-d")}
+    assert found(pairs, "randn") == {("distribution", "silent", "size is long")}
+    assert found(pairs, "t") == {("accepts", "edge", "input is 3-d")}
+    assert found(pairs, "atan") == {
+        ("value", "silent", "almost always"),
+        ("value", "silent", "input is floating-point, and has mixed signs or is negative"),
+        ("nonfinite", "edge", "input has NaN first, in the middle or last"),
+        ("raises", "loud", "input is 4-d"),
+    }
+    assert pairs["torch.sin"]["status"] == "agrees"
+    assert pairs["torch.sin"]["compared"] > 100
+
+    assert run.returncode == 1, run.stderr
+    assert run.stdout.splitlines()[-1] == f"Report: {folder / 'out' / 'index.html'}"
+    results = json.loads((folder / "out/results.json").read_text())
+    jsonschema.validate(results, json.loads(SCHEMA_FILE.read_text()))
+    (smallest,) = pairs["torch.floor"]["findings"]
+    assert smallest["witness"]["call"]["arguments"]["input"]["tensor"][:2] == [
+        "int32",
+        [1, 1, 1, 1],
+    ]
+
+
+@pytest.mark.slow
+def test_a_reproducer_diverges_with_the_bug_and_agrees_without(pairs, folder, buggy_torch):
+    for name in PLANTED:
+        (folder / "script.py").write_text(pairs[f"torch.{name}"]["findings"][0]["reproducer"])
+        for python, status, word in ((buggy_torch, 1, "diverges"), (sys.executable, 0, "agrees")):
+            done = command(python, "script.py", cwd=folder)
+            assert done.returncode == status, (name, done.stdout, done.stderr)
+            assert done.stdout.splitlines()[-1].startswith(word)
+
+
+@pytest.mark.slow
+def test_under_pytest_a_finding_fails_then_xfails_then_is_reported_gone(tmp_path, buggy_torch):
+    def run_pytest(python, *more):
+        done = command(
+            *(sys.executable, "-m", "pytest", "cases", "-k", "torch.ceil or torch.real"),
+            *("--opdiff-target=torch", f"--opdiff-python=torch={python}", "--opdiff-device=cpu"),
+            *(f"--opdiff-out={tmp_path}", f"--opdiff-baselines={tmp_path}", *more),
+            *(f"--junitxml={tmp_path / 'junit.xml'}", "-p", "no:cacheprovider"),
+            cwd=ROOT,
+        )
+        cases = ElementTree.parse(tmp_path / "junit.xml").iter("testcase")
+        return done, {case.get("name"): [child.tag for child in case] for case in cases}
+
+    done, junit = run_pytest(buggy_torch, "-n", "2")
+    assert done.returncode == 1
+    assert junit == {"torch.ceil[torch.ceil]": ["failure"], "torch.real[torch.real]": []}
+    assert "dtype (edge): input is float64" in done.stdout
+    assert "def target():" in done.stdout
+
+    assert opdiff("accept", tmp_path, "--baselines", tmp_path, cwd=tmp_path).returncode == 0
+    done, _ = run_pytest(buggy_torch)
+    assert done.returncode == 0
+    assert "1 xfailed" in done.stdout
+
+    done, _ = run_pytest(sys.executable)
+    assert done.returncode == 0
+    assert "Gone: torch.ceil -> torch.ceil: dtype: input is float64" in done.stdout
+
+
+@pytest.mark.slow
+def test_nightly_finds_what_the_plan_misses_and_ci_replays_it(tmp_path, buggy_torch):
+    def run_exp(*more):
+        options = ["--target=torch", f"--python=torch={buggy_torch}", "--device=cpu"]
+        done = opdiff("run", *options, *apis("exp"), "--out=.", *more, cwd=tmp_path)
+        return done.returncode, pairs_in(tmp_path)["torch.exp"]["findings"]
+
+    assert run_exp() == (0, [])
+    status, findings = run_exp("--profile=nightly")
+    assert status == 1
+    assert findings[0]["when"].endswith("for some sizes or values")
+    assert 7 in findings[0]["witness"]["call"]["arguments"]["input"]["tensor"][1]
+
+    assert opdiff("accept", ".", cwd=tmp_path).returncode == 0
+    status, replayed = run_exp()
+    assert status == 0
+    assert {(f["id"], f["new"]) for f in replayed} == {(f["id"], False) for f in findings}
+
+
+@pytest.mark.slow
+def test_torch_against_itself_has_no_finding(tmp_path):
+    done = opdiff("run", "--target=torch", "--device=cpu", "--out=.", cwd=tmp_path)
+    pairs = pairs_in(tmp_path)
+    assert done.returncode == 0, done.stdout
+    assert len(pairs) > 100
+    assert {pair["status"] for pair in pairs.values()} == {"agrees"}
+    assert not any(pair["intermittent"] for pair in pairs.values())
