@@ -123,7 +123,10 @@ def narrow(draw: Draw) -> Call:
 port(
     "torch.narrow",
     "paddle.slice",
-    call="paddle.slice(input, axes=[dim], starts=[start], ends=[start + length])",
+    call="""
+    start += input.shape[dim] if start < 0 else 0
+    paddle.slice(input, axes=[dim], starts=[start], ends=[start + length])
+    """,
     fix="paddle.narrow(input, dim, start, length)",
 )
 

@@ -38,6 +38,7 @@ def a_finding(**changes):
         "witness": Witness(encode_call(Call(input=1)), {"input.dtype": "is int32"}, 0),
         "also": [],
         "unless": "",
+        "call": "paddle.sin(1)",
         "expected": "2",
         "actual": "1",
         "reproducer": "print('diverges')",

@@ -1,4 +1,5 @@
 import sys
+from unittest.mock import MagicMock
 
 import pytest
 from helpers import ROOT, command, opdiff
@@ -56,6 +57,7 @@ def machine(monkeypatch, tmp_path):
         return Installation("1.0", "aarch64", "3.9", "1.26", devices)
 
     monkeypatch.setattr(preflight, "probe", probe)
+    monkeypatch.setattr(preflight, "Worker", MagicMock())
     monkeypatch.chdir(tmp_path)
 
 
@@ -64,6 +66,7 @@ def test_each_target_gets_its_best_device_and_the_nearest_baseline():
     run = preflight.preflight(make_settings())
     devices = {role: environment.device for role, environment in run.environments.items()}
     assert devices == {"reference": "cpu", "mindspore": "ascend", "paddle": "cpu"}
+    preflight.Worker.assert_called_once_with("mindspore", sys.executable, "ascend")
     assert [baseline.exact for baseline in run.baselines.values()] == [False, False]
 
 

@@ -31,7 +31,14 @@ def test_the_page_shows_claim_result_outputs_fix_and_reproducer_without_a_networ
     page = Page(render_page(a_run(pair)))
     for text in ("paddle 9.0.0", "torch 2.14.1", "a drop-in replacement", "X2Paddle", "diverges"):
         assert text in page.text
-    for text in ("torch's 2", "paddle's 1", "Verified fix", "mend(x)", finding.reproducer):
+    for text in (
+        finding.call,
+        "torch's 2",
+        "paddle's 1",
+        "Verified fix",
+        "mend(x)",
+        finding.reproducer,
+    ):
         assert text in page.text
     assert all(link.startswith(("#", "data:")) for link in page.links)
 

@@ -23,14 +23,12 @@ def write_finding(pair: Pair, trials: Trials, divergence: Divergence, verdict: V
     cause = divergence.conditions or divergence.when
     identity = json.dumps([pair.name, divergence.kind, cause, divergence.explored], sort_keys=True)
     place = "".join(f"[{key!r}]" for key in difference.path)
-    title = f"{pair.torch_api} against {pair.target_api or pair.target}. When: {divergence.when}."
+    title = f"{pair.torch_api} against {pair.target_api or pair.target}"
     dialect, device = trials.side.dialect, trials.worker.device
     reference, target = trials.programs(witness)
     if dialect is TORCH and device == "cpu":
         reference = recorded(reference, verdict.expected)
-    reproducer = Reproducer(
-        title, dialect, device, reference, target, verdict, aspect, divergence.kind
-    )
+    reproducer = Reproducer(title, divergence, dialect, device, reference, target, verdict)
     return Finding(
         id=hashlib.sha256(identity.encode()).hexdigest()[:12],
         kind=divergence.kind,
@@ -46,6 +44,7 @@ def write_finding(pair: Pair, trials: Trials, divergence: Divergence, verdict: V
         ),
         slight=aspect is Aspect.ACCURACY,
         explored=divergence.explored,
+        call=wording.call_text(witness.call, target.body),
         expected=wording.outcome_text(verdict.expected),
         actual=wording.outcome_text(verdict.actual),
         reproducer=reproducer.source(),

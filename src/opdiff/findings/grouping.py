@@ -78,7 +78,13 @@ def _is_mirror(one: Labels, other: Labels) -> bool:
 
 
 def _divergence(members: Sequence[Cause], space: Space, trials: Trials) -> Divergence:
-    lead = members[0]
+    def complexity(cause: Cause) -> tuple[int, int]:
+        # A dtype is often a proxy: a bool divisor fails because it holds zeros.
+        roles = [cause.witness.offered[name].role for name in cause.witness.recipe.choices]
+        return len(roles), roles.count("dtype")
+
+    rank = members[0].aspect, _severity(members[0], trials)
+    lead = min((m for m in members if (m.aspect, _severity(m, trials)) == rank), key=complexity)
     conditions = [lead.region.requires]
     variants: list[Labels] = []
     for requires in (member.region.requires for member in members):

@@ -3,6 +3,7 @@
 import textwrap
 from dataclasses import dataclass
 
+from opdiff.findings.divergence import Divergence
 from opdiff.oracle.verdict import Aspect, Difference, Verdict
 from opdiff.programs.dialects import TORCH, Dialect
 from opdiff.programs.literals import array_literal
@@ -71,13 +72,16 @@ def frequency(draws):
 @dataclass(frozen=True)
 class Reproducer:
     title: str
+    divergence: Divergence
     dialect: Dialect
     device: str
     reference: Program
     target: Program
     verdict: Verdict
-    aspect: Aspect
-    kind: str
+
+    @property
+    def aspect(self) -> Aspect:
+        return self.divergence.aspect
 
     def source(self) -> str:
         difference = self.verdict.differences[self.aspect]
@@ -88,15 +92,18 @@ class Reproducer:
         imports += [*self.reference.imports, *self.target.imports]
         arrays = {**self.reference.arrays, **self.target.arrays}
         returned = difference.variable or "result"
+        when = f"When: {self.divergence.when}."
         sections = [
-            textwrap.fill(self.title, 96, initial_indent="# ", subsequent_indent="# "),
+            # `when` may come from a baseline file. On lines 1 and 2 it could declare an encoding.
+            f"# {self.title}\n#",
+            textwrap.fill(when, 96, initial_indent="# ", subsequent_indent="# "),
             "\n".join(dict.fromkeys(imports)) + "\n",
             "".join(f"{name} = {array_literal(data)}\n" for name, data in arrays.items()),
             _function("reference", (), self.reference, returned),
             _function("target", self.dialect.start(self.device), self.target, returned),
             "\n" + self._check(difference).strip("\n"),
         ]
-        ending = _ENDING.format(kind=self.kind)
+        ending = _ENDING.format(kind=self.divergence.kind)
         return "\n".join(filter(None, sections)) + ending
 
     def _check(self, difference: Difference) -> str:

@@ -6,6 +6,8 @@ from itertools import groupby, takewhile
 import numpy as np
 
 from opdiff.inputs import dtypes
+from opdiff.inputs.dtypes import Data
+from opdiff.inputs.values import Array, Call, Image, Tensor
 from opdiff.plan.region import Labels
 from opdiff.workers.outcomes import Died, Outcome, Output, Raised
 
@@ -67,6 +69,23 @@ def _any_of(labels: Sequence[str]) -> str:
     return (", or " if len(labels) > 2 else " or ").join(phrases)
 
 
+def call_text(call: Call, body: str) -> str:
+    """The inputs, in the order in which the call takes them, and the code."""
+    lines = []
+    for name, value in call.arguments.items():
+        for leaf in Call(value=value).leaves():
+            if isinstance(leaf, Tensor | Array | Image):
+                dtype = leaf.dtype if isinstance(leaf, Tensor) else leaf.data.dtype
+                lines += [f"{name}: {dtype} {leaf.data.shape}", _elements_text(leaf.data)]
+    return "\n".join([*lines, body])
+
+
+def _elements_text(data: Data) -> str:
+    return np.array2string(
+        data, threshold=_SHOWN_ELEMENTS, separator=", ", formatter={"all": str}, max_line_width=70
+    )
+
+
 def outcome_text(outcome: Outcome | None) -> str:
     if isinstance(outcome, Raised):
         return f"raises {outcome}"
@@ -84,8 +103,5 @@ def _output_text(output: Output) -> str:
     if output.data is None:
         return f"{output.form} {output.text}"
     data = output.data if output.draws is None else output.draws[:4]
-    values = np.array2string(
-        data, threshold=_SHOWN_ELEMENTS, separator=", ", formatter={"all": str}, max_line_width=70
-    )
     drawn = "" if output.draws is None else ", first draws"
-    return f"{output.form} {output.dtype} {output.data.shape}{drawn}\n{values}"
+    return f"{output.form} {output.dtype} {output.data.shape}{drawn}\n{_elements_text(data)}"

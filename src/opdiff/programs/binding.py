@@ -27,7 +27,6 @@ class Installed:
 
     exists: bool
     likely_name: str = ""
-    signature: str = ""
     positions: Sequence[str] = ()
     keywords: Sequence[str] = ()
     is_property: bool = False

@@ -82,6 +82,8 @@ class Finding(KnownFinding, kw_only=True):
     """`variants` in words."""
     unless: str
     """Options under which the witness stopped differing."""
+    call: str
+    """The witness and the target's call on it, as text."""
     expected: str
     actual: str
     reproducer: str

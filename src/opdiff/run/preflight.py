@@ -2,6 +2,7 @@
 
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 
 from msgspec import Struct
@@ -13,6 +14,7 @@ from opdiff.errors import OpdiffError
 from opdiff.results.model import BaselineUsed, Environment
 from opdiff.run.settings import Settings
 from opdiff.workers.probe import Installation, probe
+from opdiff.workers.worker import Worker
 
 
 class Run(Struct, frozen=True):
@@ -41,6 +43,11 @@ def preflight(settings: Settings, probe_frameworks: bool = True) -> Run:
         role: _environment(role, probes[key].result(), settings.device)
         for role, key in wanted.items()
     }
+    for role, environment in environments.items():
+        if environment.device != "cpu":
+            # A card that is listed may still be busy, or lack its driver.
+            with closing(Worker(*wanted[role], environment.device)) as worker:
+                worker.start()
 
     baselines: dict[str, BaselineUsed | None] = dict.fromkeys(settings.targets)
     files = {}

@@ -50,7 +50,7 @@ class Raised:
         text = re.split(r"- C\+\+ Call Stack|\[Hint:|\(at /|\n\s*\[/", self.message)[0]
         # Results are shared, so the folders of this machine stay out of them.
         text = re.sub(r"(?<![\w.])(?:/[\w.+-]+){2,}/", "", re.sub(r"-{5,}", "", text))
-        text = " ".join(text.split())
+        text = " ".join("".join(c if c.isprintable() else " " for c in text).split()).lstrip("- ")
         return f"{self.error}: {text[:237] + '...' if len(text) > 240 else text}"
 
 

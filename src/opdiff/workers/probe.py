@@ -26,6 +26,7 @@ def probe(framework: str, python: str) -> Installation:
         try:
             found = process.request("load")
             devices = process.request("devices")
+            process.request("prepare", lines=DIALECTS[framework].start("cpu"))
         except ExecutorLost as lost:
             raise OpdiffError(f"importing {framework} under {python}: the process {lost}") from None
         except RequestFailed as failure:

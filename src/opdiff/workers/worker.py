@@ -26,7 +26,7 @@ class Worker:
         """Deaths that a fresh process did not repeat; an earlier call probably caused them."""
 
     def describe(self, api: str) -> Installed:
-        self._ensure_executor()
+        self.start()
         return Installed(**self._process.request("describe", api=api))
 
     def run(self, program: Program, limit: float = TIME_LIMIT) -> Outcome:
@@ -46,7 +46,7 @@ class Worker:
         self._process.close()
 
     def _attempt(self, program: Program, limit: float) -> Outcome:
-        self._ensure_executor()
+        self.start()
         if missing := [line for line in program.imports if line not in self._imports]:
             self._process.request("prepare", lines=missing)
             self._imports.update(missing)
@@ -72,7 +72,8 @@ class Worker:
             return Raised(reply["error"], reply["message"], reply["stage"] == "setup")
         return Returned(Output.of(reply["result"]), frozenset(reply["changed"]))
 
-    def _ensure_executor(self) -> None:
+    def start(self) -> None:
+        """Have an executor ready. Raises OpdiffError if the device does not come up."""
         if self._process.has_executor:
             return
         self._process.fork()

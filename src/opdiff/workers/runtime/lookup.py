@@ -20,10 +20,8 @@ def describe(api: str, framework: str) -> dict[str, Any]:
         parameters = list(inspect.signature(found).parameters.values())
     except (TypeError, ValueError):
         return {"exists": True, "is_property": not callable(found)}
-    plain = [parameter.replace(annotation=parameter.empty) for parameter in parameters]
     return {
         "exists": True,
-        "signature": str(inspect.Signature(plain)),
         "positions": [p.name for p in parameters if p.kind <= p.POSITIONAL_OR_KEYWORD],
         "keywords": [p.name for p in parameters if p.kind == p.KEYWORD_ONLY],
     }
