@@ -98,7 +98,14 @@ def series(draw: Draw, start_is_optional: bool) -> Call:
     }
     length = draw.pick("end", lengths) * (-1 if step == -2 else 1)
     end = length if start is OMIT else start + length
-    return Call(start=start, end=end, step=step, dtype=draw.dtype_argument(SERIES_DTYPES))
+    # torch cuts fractional bounds to integers in ways of its own: arange(1, 3, 0.5) is all 1.
+    fractional = any(isinstance(number, float) for number in (start, end, step))
+    options = [
+        edge(DType(name)) if fractional and name in dtypes.INTEGERS else DType(name)
+        for name in SERIES_DTYPES
+    ]
+    dtype = draw.pick("dtype", [OMIT, *options], "dtype")
+    return Call(start=start, end=end, step=step, dtype=dtype)
 
 
 case("torch.arange", "(start=0, end=..., step=1, /, dtype=None)", policy=policy.SERIES)(

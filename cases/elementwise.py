@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from opdiff.declare import OMIT, Call, Draw, case, dtypes, edge, policy, port
+from opdiff.declare import OMIT, Call, Draw, Tensor, case, dtypes, edge, policy, port
 
 INSIDE_ONE = (0.05, 0.95)
 COMPLEX_FIRST = (*dtypes.COMPLEX, *dtypes.REAL, "bool")
@@ -79,15 +79,17 @@ def round_(draw: Draw) -> Call:
 def clamp(draw: Draw) -> Call:
     x = draw.tensor("input")
 
-    def bounds(whole: int) -> dict[str, Any]:
+    def bounds(whole: int, span: tuple[float, float]) -> dict[str, Any]:
+        # The spans do not meet, even once they are cut to integers.
+        row = draw.plain(f"bound{whole}", "float64", x.shape[-1:], span).data
         return {
             "is an int": whole,
             "is a float": whole + 0.25,
-            "is a tensor": draw.plain(f"bound{whole}", x.dtype, x.shape[-1:], (whole - 0.4, whole)),
+            "is a tensor": Tensor(dtypes.rounded(row, x.dtype), x.dtype),
             "is left out": OMIT,
             "is None": None,
             "is NaN": edge(float("nan")),
         }
 
-    low = draw.pick("min", {**bounds(1), "is negative": -1, "is above max": edge(3)})
-    return Call(input=x, min=low, max=draw.pick("max", bounds(2)))
+    low = draw.pick("min", {**bounds(1, (0.3, 1.9)), "is negative": -1, "is above max": edge(4)})
+    return Call(input=x, min=low, max=draw.pick("max", bounds(2, (2.0, 3.5))))

@@ -38,6 +38,7 @@ def test_a_rare_nightly_finding_does_not_vouch_for_a_common_one():
     [
         (a_run(a_pair()), 1),
         (a_run(a_pair(), exact=False), 0),
+        (a_run(a_pair(findings=[a_finding(marginal=True)])), 0),
         (a_run(a_pair(findings=[a_finding(new=False)])), 0),
         (a_run(a_pair(findings=[], status="unsupported", baseline_status="agrees")), 1),
         (a_run(a_pair(findings=[], status="agrees", intermittent=["value: always"])), 0),

@@ -84,7 +84,7 @@ def digest(seed):
 
 def test_inputs_are_the_same_on_every_machine():
     # If this changes on purpose, the baselines need a new run.
-    assert digest(0) == "DIGEST"
+    assert digest(0) == "a1ec4c8fa886"
     assert digest(1) != digest(0)
 
 

@@ -10,11 +10,20 @@ def succeed(*arguments, cwd):
     assert done.returncode == 0, done.stdout + done.stderr
 
 
+def inputs_and_verdicts(folder):
+    pairs = pairs_in(folder)
+    for pair in pairs.values():
+        for finding in pair["findings"]:
+            # For empty input, Paddle's argmin returns whatever was in memory.
+            del finding["actual"]
+    return pairs
+
+
 @pytest.mark.slow
 def test_from_a_wheel_and_a_git_url_it_tests_the_same_inputs(tmp_path):
     """The new environment has no framework, and whichever numpy pip chooses."""
     opdiff("run", *apis("argmin"), "--out=checkout", cwd=tmp_path)
-    expected = pairs_in(tmp_path / "checkout")
+    expected = inputs_and_verdicts(tmp_path / "checkout")
     assert expected["mindspore.ops.argmin"]["findings"]
 
     # A repository of the working tree, so that uncommitted work is tested too.
@@ -35,7 +44,7 @@ def test_from_a_wheel_and_a_git_url_it_tests_the_same_inputs(tmp_path):
         command(pip, "uninstall", "--yes", "opdiff", cwd=tmp_path)
         succeed(pip, "install", requirement, cwd=tmp_path)
         succeed(installed, "run", *apis("argmin"), *pythons, f"--out={name}", cwd=tmp_path)
-        assert pairs_in(tmp_path / name) == expected
+        assert inputs_and_verdicts(tmp_path / name) == expected
 
     alone = command(installed, "run", cwd=tmp_path)
     assert alone.returncode == 2

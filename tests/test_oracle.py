@@ -51,6 +51,12 @@ def test_a_relative_error_of_1e_5_is_found(seed):
     assert aspects(np.exp, lambda x: np.exp(x) * np.float32(1 + 1e-5), x) == {Aspect.ACCURACY}
 
 
+@pytest.mark.parametrize(("epsilons", "marginal"), [(36, True), (100, False)])
+def test_an_error_barely_beyond_the_envelope_is_marked(epsilons, marginal):
+    verdict = judge(np.copy, lambda x: x * np.float32(1 + epsilons * 2**-23), np.float32([1]))
+    assert verdict.differences[Aspect.ACCURACY].marginal is marginal
+
+
 def test_a_tiny_result_has_no_absolute_tolerance_to_hide_in():
     assert aspects(np.log1p, lambda x: np.log(1 + x), np.float32([1e-8])) == {Aspect.VALUE}
 

@@ -12,7 +12,7 @@ from opdiff.findings.reproducer import Reproducer
 from opdiff.findings.trials import Trials
 from opdiff.inputs.codec import encode_call
 from opdiff.oracle.verdict import Aspect, Verdict
-from opdiff.plan.region import Labels
+from opdiff.plan.region import Labels, Region
 from opdiff.programs.dialects import TORCH
 from opdiff.results.model import Finding, Witness
 
@@ -49,7 +49,18 @@ def write_finding(pair: Pair, trials: Trials, divergence: Divergence, verdict: V
         actual=wording.outcome_text(verdict.actual),
         reproducer=reproducer.source(),
         fix=None,
+        marginal=aspect is Aspect.ACCURACY and _is_marginal(divergence, trials),
         new=True,
+    )
+
+
+def _is_marginal(divergence: Divergence, trials: Trials) -> bool:
+    regions = [Region(requires) for requires in (*divergence.conditions, *divergence.variants)]
+    return all(
+        verdict.differences[Aspect.ACCURACY].marginal
+        for sample, verdict in trials.verdicts.items()
+        if verdict.shows(Aspect.ACCURACY)
+        and (sample is divergence.witness or any(r.surrounds(sample.choices) for r in regions))
     )
 
 

@@ -83,8 +83,10 @@ def _divergence(members: Sequence[Cause], space: Space, trials: Trials) -> Diver
         roles = [cause.witness.offered[name].role for name in cause.witness.recipe.choices]
         return len(roles), roles.count("dtype")
 
-    rank = members[0].aspect, _severity(members[0], trials)
-    lead = min((m for m in members if (m.aspect, _severity(m, trials)) == rank), key=complexity)
+    def mildness(cause: Cause) -> tuple[bool, bool]:
+        return _severity(cause, trials) != "silent", cause.aspect is Aspect.ACCURACY
+
+    lead = min(members, key=lambda cause: (mildness(cause), complexity(cause)))
     conditions = [lead.region.requires]
     variants: list[Labels] = []
     for requires in (member.region.requires for member in members):

@@ -42,14 +42,20 @@ class Reducer:
 
     def _shows(self, sample: Sample) -> bool | None:
         verdict = self.trials.verdict(sample)
-        aspect = self.aspect
-        if aspect is Aspect.VALUE and verdict.shows(Aspect.ACCURACY):
-            aspect = Aspect.ACCURACY
-        elif aspect is Aspect.ACCURACY and verdict.shows(Aspect.VALUE):
+
+        def is_known(aspect: Aspect) -> bool:
+            return any(cause.explains(aspect, sample) for cause in self.known)
+
+        if self.aspect is Aspect.VALUE and verdict.shows(Aspect.ACCURACY):
+            # The same fault on milder input, unless a known slight error accounts for it.
+            slight = [cause for cause in self.known if cause.aspect is Aspect.ACCURACY]
+            if any(cause.explains(Aspect.ACCURACY, sample) for cause in slight):
+                return False
+            return None if is_known(Aspect.ACCURACY) else True
+        if self.aspect is Aspect.ACCURACY and verdict.shows(Aspect.VALUE):
             return None
-        if verdict.shows(aspect) and any(cause.explains(aspect, sample) for cause in self.known):
-            return None
-        return verdict.shows(aspect)
+        shown = verdict.shows(self.aspect)
+        return None if shown and is_known(self.aspect) else shown
 
     def _diverges(self, sample: Sample) -> bool:
         return bool(self._shows(sample) and self.trials.verdict(sample).shows(self.aspect))

@@ -16,6 +16,7 @@ K_HALF = 4
 """For 16-bit floats, where 16 epsilons would be 2% to 12% of the value."""
 _FEW_ULP = 2
 _GROSS = 0.01
+_MARGIN = 1.5
 _SINGLE_PRECISION = 1e-4
 
 
@@ -116,7 +117,8 @@ def _compare_floats(
             verdict.differs(Aspect.VALUE, _worst(elements, gross, relative, allowed))
         else:
             worst = _worst(elements, wrong, gaps / np.maximum(allowed, 1e-320), allowed)
-            verdict.differs(Aspect.ACCURACY, worst)
+            marginal = bool(gaps[worst.index] < _MARGIN * worst.tolerance)
+            verdict.differs(Aspect.ACCURACY, replace(worst, marginal=marginal))
 
 
 def _rounding_explains(

@@ -52,6 +52,8 @@ class Difference:
     index: tuple[int, ...] = ()
     """The element that differs most."""
     tolerance: float = 0.0
+    marginal: bool = False
+    """So near the envelope that another instruction set might fall inside it."""
     single_precision: bool = False
     """A float64 result that is off by what float32 would be."""
     in_domain: bool = True

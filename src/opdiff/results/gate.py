@@ -15,7 +15,8 @@ def has_news(pair: PairResult) -> bool:
 
 
 def fails(pair: PairResult, baseline: BaselineUsed | None) -> bool:
-    return baseline is not None and baseline.exact and has_news(pair)
+    is_firm = stopped_running(pair) or any(f.new and not f.marginal for f in pair.findings)
+    return baseline is not None and baseline.exact and is_firm
 
 
 def exit_status(results: Results) -> int:

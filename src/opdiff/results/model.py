@@ -88,6 +88,8 @@ class Finding(KnownFinding, kw_only=True):
     actual: str
     reproducer: str
     fix: Fix | None
+    marginal: bool = False
+    """Barely beyond rounding on every sample. Even when new, it fails no run."""
     new: bool
     """Not in the baseline that the run was compared with."""
 
