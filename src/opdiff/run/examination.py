@@ -116,15 +116,15 @@ class Examination:
         return trials
 
     def _record(self, trials: Trials, divergence: Divergence) -> None:
-        """Add a finding. A new one counts only if a fresh process repeats it."""
+        """Add a finding. Unless the baseline has its very id, a fresh process must repeat it."""
         finding = write_finding(self._pair, trials, divergence, trials.verdict(divergence.witness))
-        finding.new = not is_known(finding, self._known)
-        if finding.new:
+        if not any(known.id == finding.id for known in self._known):
             verdict = trials.confirm(divergence.witness)
             if not verdict.shows(divergence.aspect):
                 self._result.intermittent.append(f"{finding.kind}: {finding.when}")
                 return
             finding = write_finding(self._pair, trials, divergence, verdict)
+        finding.new = not is_known(finding, self._known)
         if finding.id not in self._witnesses:
             self._result.findings.append(finding)
             self._witnesses[finding.id] = divergence.witness
