@@ -1,9 +1,9 @@
 """All that a module under cases/ imports. docs/cases.md shows it in use."""
 
 from opdiff.catalogue import policy
-from opdiff.catalogue.registry import case, port, recipe, symbol
+from opdiff.catalogue.registry import case, exclude, port, recipe, symbol
 from opdiff.inputs import dtypes, fills
-from opdiff.inputs.choices import edge, invalid
+from opdiff.inputs.choices import alone, edge, invalid
 from opdiff.inputs.draw import SHAPES, Draw, Shape, shapes
 from opdiff.inputs.values import OMIT, Array, Call, DType, Image, Spread, Tensor
 
@@ -18,9 +18,11 @@ __all__ = [
     "Shape",
     "Spread",
     "Tensor",
+    "alone",
     "case",
     "dtypes",
     "edge",
+    "exclude",
     "fills",
     "invalid",
     "policy",

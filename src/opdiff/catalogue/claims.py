@@ -1,10 +1,10 @@
 """What the vendors' tables say of each pair."""
 
-import csv
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from importlib import resources
 from typing import Literal, cast
+
+from opdiff.catalogue.tables import read_table
 
 ClaimClass = Literal["same", "renamed", "subset", "differs", "composed"]
 
@@ -32,6 +32,7 @@ class Claim:
     claim: ClaimClass
     renames: Mapping[str, str]
     absent: tuple[str, ...]
+    area: str
 
     @property
     def target(self) -> str:
@@ -40,8 +41,7 @@ class Claim:
 
 def read_claims() -> Iterator[Claim]:
     for source in TABLES:
-        text = (resources.files("opdiff_cases.claims") / f"{source}.csv").read_text("utf-8")
-        for row in csv.DictReader(text.splitlines()):
+        for row in read_table("claims", f"{source}.csv"):
             renames = dict(pair.split("=", 1) for pair in row["renames"].split())
             absent = tuple(row["absent"].split())
             yield Claim(
@@ -51,4 +51,5 @@ def read_claims() -> Iterator[Claim]:
                 cast(ClaimClass, row["claim"]),
                 renames,
                 absent,
+                row["area"],
             )

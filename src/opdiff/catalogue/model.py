@@ -24,6 +24,12 @@ class Case:
     script: str | None
     """Replaces the plain call. `$api` is the API under test and `$lib` its framework."""
     examples: Mapping[str, Call]
+    synonyms: Mapping[str, tuple[str, ...]]
+    """What targets call a parameter, where their tables do not say."""
+    has_forms: bool
+    """Its method and in-place forms take the same arguments."""
+    constants: Mapping[str, str]
+    """Parameters that are not varied, each with the reason."""
 
     @property
     def name(self) -> str:
@@ -34,6 +40,8 @@ class Case:
         call = self.generator(draw)
         if unknown := call.arguments.keys() - set(self.signature.names):
             raise CaseError(f"{self.name}: {sorted(unknown)} are not in the case's signature")
+        if self.policy.exact and not self.script and not call.overwritten:
+            draw.probe_for_view(call)
         return draw.finish(call)
 
 
@@ -47,15 +55,31 @@ class Port:
 
 
 @dataclass(frozen=True, eq=False)
-class Pair:
+class Row:
+    """A pair that the results list. Unless it is a `Pair`, it is excluded or has no case yet."""
+
     torch_api: str
     target: str
     target_api: str
-    case: Case
     claims: tuple[Claim, ...]
-    port: Port
+    exclusion: str = ""
 
     @property
     def name(self) -> str:
         """The pytest id."""
         return f"{self.torch_api}[{self.target_api or f'{self.target}-composed'}]"
+
+    @property
+    def group(self) -> str:
+        """Rows of one group stay together, in order and in a shard."""
+        return self.torch_api
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Pair(Row):
+    case: Case
+    port: Port
+
+    @property
+    def group(self) -> str:
+        return self.case.name

@@ -1,7 +1,9 @@
 """The declarations that the modules under cases/ make."""
 
+import inspect
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
+from itertools import product
 
 from opdiff.catalogue.model import Case, Generator, Port
 from opdiff.catalogue.policy import ROUNDING, Policy
@@ -9,8 +11,13 @@ from opdiff.catalogue.signature import parse_signature
 from opdiff.errors import CaseError
 from opdiff.inputs.values import Call, Symbol
 
+Key = tuple[str, str, str]
+"""(torch API, target, target API)"""
+
 CASES: dict[str, Case] = {}
-PORTS: dict[tuple[str, str, str], Port] = {}
+PORTS: dict[Key, Port] = {}
+EXCLUSIONS: dict[str, list[tuple[str, str]]] = {}
+"""By torch API: (pattern of target APIs, reason)."""
 SYMBOLS: dict[str, Mapping[str, str]] = {}
 
 
@@ -21,18 +28,25 @@ def case(
     policy: Policy = ROUNDING,
     script: str | None = None,
     examples: Mapping[str, Call] | None = None,
+    synonyms: Mapping[str, str | Sequence[str]] | None = None,
+    forms: bool = True,
+    constants: Mapping[str, str] | None = None,
 ) -> Callable[[Generator], Generator]:
-    """Declare the inputs of a torch API and its aliases. Its pairs follow from the claims."""
+    """Declare the inputs of a torch API and its aliases. Its forms and pairs are derived."""
+    family = _declaring_module()
 
     def declare(generator: Generator) -> Generator:
         declared = Case(
             _names(apis),
-            generator.__module__.rpartition(".")[2],
+            family,
             parse_signature(signature),
             generator,
             policy,
             _code(script),
             examples or {},
+            {name: _names(others) for name, others in (synonyms or {}).items()},
+            forms and not script,
+            constants or {},
         )
         for api in declared.apis:
             if CASES.setdefault(api, declared) is not declared:
@@ -44,7 +58,7 @@ def case(
 
 def port(
     torch_apis: str | Sequence[str],
-    target_api: str,
+    target_apis: str | Sequence[str],
     *,
     renames: Mapping[str, str] | None = None,
     call: str | None = None,
@@ -52,16 +66,24 @@ def port(
 ) -> None:
     """Say more of a pair than its claims do, or add a pair that no table lists.
 
-    `call` and `fix` are code over torch's parameter names that ends in an expression.
+    `call` and `fix` are code over torch's parameter names that ends in an expression. A target
+    with `*` in it stands for every matching pair of the case, in all its forms.
     """
-    target = target_api.partition(".")[0]
-    for torch_api in _names(torch_apis):
-        _add((torch_api, target, target_api), Port(renames or {}, _code(call), _code(fix)))
+    for torch_api, target_api in product(_names(torch_apis), _names(target_apis)):
+        key = (torch_api, target_api.partition(".")[0], target_api)
+        _add(key, Port(renames or {}, _code(call), _code(fix)))
 
 
-def recipe(torch_api: str, target: str, call: str) -> None:
+def recipe(torch_apis: str | Sequence[str], target: str, call: str) -> None:
     """Our own code for a `composed` row, where the table names no counterpart."""
-    _add((torch_api, target, ""), Port(call=_code(call)))
+    for torch_api in _names(torch_apis):
+        _add((torch_api, target, ""), Port(call=_code(call)))
+
+
+def exclude(torch_apis: str | Sequence[str], reason: str, target_api: str = "*") -> None:
+    """Say why pairs cannot be compared. It is never for a pair that merely diverges."""
+    for torch_api in _names(torch_apis):
+        EXCLUSIONS.setdefault(torch_api, []).append((target_api, reason))
 
 
 def symbol(name: str, **spellings: str) -> Symbol:
@@ -71,9 +93,17 @@ def symbol(name: str, **spellings: str) -> Symbol:
     return Symbol(name)
 
 
-def _add(key: tuple[str, str, str], declared: Port) -> None:
+def _add(key: Key, declared: Port) -> None:
     if PORTS.setdefault(key, declared) is not declared:
         raise CaseError(f"{key[0]} has two ports to {key[2] or key[1]}")
+
+
+def _declaring_module() -> str:
+    """The family: the module being imported, whichever helper it declares through."""
+    frame = inspect.currentframe()
+    while frame and frame.f_code.co_name != "<module>":
+        frame = frame.f_back
+    return str(frame.f_globals["__name__"]).removeprefix("opdiff_cases.") if frame else ""
 
 
 def _names(apis: str | Sequence[str]) -> tuple[str, ...]:

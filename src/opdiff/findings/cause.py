@@ -30,6 +30,9 @@ class Cause:
         return any(choice.edges.issuperset(requires[name]) for name, choice in self.choices.items())
 
     def explains(self, aspect: Aspect, sample: Sample) -> bool:
+        if {aspect, self.aspect} <= NUMERIC and self.witness.call.overwritten:
+            # A copy where torch has a view is one fault, whatever the elements are.
+            return bool(sample.call.overwritten)
         # A wrong result is slight on some inputs and overflows on others. The reverse does not
         # hold, and NaN in the input is a matter of its own.
         implied = aspect is Aspect.ACCURACY or (aspect is Aspect.NONFINITE and sample.is_ordinary)

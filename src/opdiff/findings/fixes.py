@@ -1,21 +1,23 @@
 """Tests a pair's declared fix as hard as the pair itself."""
 
+from dataclasses import replace
+
 from opdiff.findings import support
 from opdiff.findings.search import Search
 from opdiff.findings.trials import Trials
 from opdiff.inputs.choices import Sample
+from opdiff.plan.covering import Depth
 from opdiff.plan.space import Space
-from opdiff.programs.program import Side
 from opdiff.programs.spellings import Templated
 from opdiff.results.model import Fix
 
 
 class FixCheck:
-    def __init__(self, code: str, space: Space, port: Trials) -> None:
-        side = Side(port.side.dialect, port.side.api, Templated(space.case.signature, code))
+    def __init__(self, code: str, space: Space, port: Trials, depth: Depth) -> None:
+        side = replace(port.side, spelling=Templated(space.case.signature, code))
         self._trials = Trials(port.reference, side, port.worker)
         search = Search(space, self._trials)
-        search.run_plan()
+        search.run_plan(depth)
         found = support.divergences(search)
         silent = any(divergence.severity == "silent" for divergence in found)
         limits = [f"{d.kind} ({d.severity}): {d.when}" for d in found]

@@ -104,7 +104,8 @@ class Reducer:
     def _shows_with(self, witness: Sample, choice: Choice, label: str) -> bool | None:
         if label == witness.choices[choice.name]:
             return True
-        if label in choice.invalid and self.aspect not in _SEEN_ON_INVALID_INPUT:
+        telling = label in choice.invalid and self.aspect in _SEEN_ON_INVALID_INPUT
+        if label in choice.alone and not telling:
             return None
         recipe = witness.recipe.choosing(choice.name, label)
         sample = self.space.sample(recipe)

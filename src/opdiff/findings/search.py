@@ -11,7 +11,7 @@ from opdiff.findings.reduction import Reducer
 from opdiff.findings.trials import Trials
 from opdiff.inputs.choices import Sample
 from opdiff.oracle.verdict import NO_OUTPUT, Aspect, Verdict
-from opdiff.plan.covering import Coverage, cover
+from opdiff.plan.covering import Coverage, Depth, cover
 from opdiff.plan.region import Region
 from opdiff.plan.space import Space
 from opdiff.workers.outcomes import Returned
@@ -39,7 +39,7 @@ class Search:
         self._coverage = {hiding: Coverage() for hiding in (NO_OUTPUT, _HIDES_VALUES)}
         self._explored = False
 
-    def run_plan(self) -> None:
+    def run_plan(self, depth: Depth) -> None:
         """The `ci` profile: each option alone, then all pairs of options around what was found."""
         plainest = self.trials.verdict(self.space.plainest)
         if not isinstance(plainest.expected, Returned):
@@ -49,6 +49,8 @@ class Search:
         if not self.has_kernel():
             return
         self._absorb()
+        if depth is Depth.SINGLES:
+            return
         # First around what gives no output, so that a wrong value cannot hide a crash; then
         # around wrong outputs too, so that one wrong value cannot hide another.
         for hiding, coverage in self._coverage.items():
@@ -59,7 +61,8 @@ class Search:
                 and _tells(plainest, hiding)
                 and not _tells(self.trials.verdict(sample), hiding)
             }
-            for sample in cover(self.space, coverage, partial(self._regions, hiding), barren):
+            avoid = partial(self._regions, hiding)
+            for sample in cover(self.space, coverage, avoid, barren, depth):
                 self.trials.verdict(sample)
                 self._absorb()
             if not any(cause.aspect in _HIDES_VALUES - NO_OUTPUT for cause in self.causes):

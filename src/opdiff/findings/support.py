@@ -8,8 +8,10 @@ from opdiff.findings.divergence import Divergence
 from opdiff.findings.grouping import group
 from opdiff.findings.search import Search
 from opdiff.inputs.choices import Sample
+from opdiff.oracle.refusals import is_refusal
 from opdiff.oracle.verdict import Aspect, Note, Verdict
-from opdiff.workers.outcomes import Returned
+from opdiff.results.health import REJECTED
+from opdiff.workers.outcomes import Outcome, Raised, Returned
 
 
 def divergences(search: Search) -> list[Divergence]:
@@ -56,10 +58,20 @@ def other_limits(search: Search) -> list[str]:
 def note_counts(search: Search) -> dict[str, int]:
     verdicts = search.trials.verdicts.values()
     counts = Counter(note.value for verdict in verdicts for note in verdict.notes)
-    counts["rejected by torch"] = sum(not isinstance(v.expected, Returned) for v in verdicts)
+    counts[REJECTED] = sum(
+        not sample.is_invalid and _rejects(verdict.expected)
+        for sample, verdict in search.trials.verdicts.items()
+    )
     for aspect in search.cut_short:
         counts[f"the search stopped adding {aspect.value} findings"] = 1
     return {note: count for note, count in sorted(counts.items()) if count}
+
+
+def _rejects(expected: Outcome) -> bool:
+    """Asking torch for a dtype that it lacks is how its dtypes are found, not a case's fault."""
+    return not isinstance(expected, Returned) and not (
+        isinstance(expected, Raised) and is_refusal("torch", expected)
+    )
 
 
 def _is_limit(search: Search, cause: Cause) -> bool:

@@ -1,5 +1,6 @@
 """Runs samples on both sides and keeps the verdicts."""
 
+from opdiff.catalogue.forms import is_in_place
 from opdiff.catalogue.model import Case
 from opdiff.inputs.choices import Sample
 from opdiff.inputs.values import Call
@@ -22,7 +23,9 @@ class Reference:
 
     def __init__(self, case: Case, api: str, worker: Worker) -> None:
         self.case = case
-        self.side = Side(TORCH, api, verbatim(case, api, "torch"))
+        self.installed = worker.describe(api)
+        spelling = verbatim(case, api, "torch", self.installed.is_property)
+        self.side = Side(TORCH, api, spelling, is_in_place(api))
         self._worker = worker
         self._answers: dict[tuple[Sample, int], tuple[Outcome, Precise]] = {}
 

@@ -1,8 +1,8 @@
 """Named, finite choices: the handles by which a sample is planned, reduced and described."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Literal
 
 from opdiff.errors import CaseError
@@ -16,17 +16,24 @@ Item = tuple[str, str]
 @dataclass(frozen=True)
 class Marked:
     value: Any
-    invalid: bool
+    edge: bool = True
+    invalid: bool = False
+    alone: bool = False
 
 
 def edge(value: Any) -> Marked:
     """An option that ordinary models do not meet. What needs it has the severity `edge`."""
-    return Marked(value, invalid=False)
+    return Marked(value)
 
 
 def invalid(value: Any) -> Marked:
     """An option that torch should reject. It is tried alone, not in every combination."""
-    return Marked(value, invalid=True)
+    return Marked(value, invalid=True, alone=True)
+
+
+def alone(value: Any) -> Marked:
+    """An ordinary option that is tried on the plainest sample only."""
+    return Marked(value, edge=False, alone=True)
 
 
 @dataclass(frozen=True)
@@ -38,6 +45,13 @@ class Choice:
     labels: tuple[str, ...]
     edges: frozenset[str]
     invalid: frozenset[str]
+    alone: frozenset[str]
+
+
+@lru_cache(maxsize=4096)
+def _choice(name: str, role: Role, labels: tuple[str, ...], marks: tuple[Any, ...]) -> Choice:
+    groups = (frozenset(mark[0] for mark in marks if mark[at]) for at in (1, 2, 3))
+    return Choice(name, role, labels, *groups)
 
 
 @dataclass(frozen=True)
@@ -111,19 +125,16 @@ class Chooser:
         self._changed_sizes: dict[str, int] = {}
         self._elements: dict[str, tuple[float, ...]] = {}
 
-    def pick(
-        self, name: str, options: Sequence[Any] | Mapping[str, Any], role: Role = "argument"
-    ) -> Any:
+    def pick(self, name: str, options: Any, role: Role = "argument") -> Any:
         """One of `options`, plainest first. A mapping's keys read as "<name> <key>"."""
         if name in self._choices:
             raise CaseError(f"the choice {name!r} is drawn twice")
-        menu = options if isinstance(options, Mapping) else {label_of(o): o for o in options}
-        marked = {label: o for label, o in menu.items() if isinstance(o, Marked)}
-        rejected = frozenset(label for label, option in marked.items() if option.invalid)
-        choice = Choice(name, role, tuple(menu), frozenset(marked), rejected)
+        menu = options if hasattr(options, "items") else {label_of(o): o for o in options}
+        marks = [(n, o.edge, o.invalid, o.alone) for n, o in menu.items() if type(o) is Marked]
+        choice = _choice(name, role, tuple(menu), tuple(marks))
         label = self._source.choose(choice, self._choices)
         self._choices[name], self._offered[name] = label, choice
-        return marked[label].value if label in marked else menu[label]
+        return unmarked(menu[label])
 
     def flag(self, name: str) -> Any:
         return self.pick(name, [OMIT, True, False])
@@ -156,8 +167,12 @@ class Chooser:
         return Sample(call, recipe, self._choices, self._offered, self._sizes)
 
 
+def unmarked(option: Any) -> Any:
+    return option.value if isinstance(option, Marked) else option
+
+
 def label_of(option: Any) -> str:
-    value = option.value if isinstance(option, Marked) else option
+    value = unmarked(option)
     if value is OMIT:
         return "is left out"
     return f"is {value.name}" if isinstance(value, DType | Symbol) else f"is {value!r}"

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from opdiff.inputs import dtypes, fills, stream
-from opdiff.inputs.choices import Chooser, Marked, edge, invalid, label_of
+from opdiff.inputs.choices import Chooser, alone, edge, invalid, label_of, unmarked
 from opdiff.inputs.dtypes import Data
-from opdiff.inputs.values import OMIT, DType, Image, Tensor
+from opdiff.inputs.values import OMIT, Call, DType, Image, Tensor
 
 Shape = tuple[int, ...]
 
@@ -32,11 +32,7 @@ _MIXED_DTYPES = ("float32", "float64", "float16", "int64", "int32", "bool")
 
 def shapes(*ranks: int) -> dict[str, Any]:
     """The usual shapes that have one of these ranks."""
-    return {
-        label: shape
-        for label, shape in SHAPES.items()
-        if len(shape.value if isinstance(shape, Marked) else shape) in ranks
-    }
+    return {label: shape for label, shape in SHAPES.items() if len(unmarked(shape)) in ranks}
 
 
 class Draw(Chooser):
@@ -160,6 +156,15 @@ class Draw(Chooser):
             data = data + self.pick(f"{name}.values", shifts, "data")
         return Tensor(dtypes.rounded(data, dtype), dtype)
 
+    def probe_for_view(self, call: Call) -> None:
+        """Offer to overwrite the first argument after the call: a view then changes too."""
+        name, first = next(iter(call.arguments.items()), ("", None))
+        # On a plain tensor only. Elsewhere the overwriting may fail, or torch promises no view.
+        plain = isinstance(first, Tensor) and first.dtype == "float32" and not first.transposed
+        if plain and isinstance(first, Tensor) and first.ndim and first.data.size:
+            menu = {"is left alone": None, "is overwritten after the call": alone(name)}
+            call.then_overwrite(self.pick(f"{name}.afterwards", menu, "data"))
+
     def image(self, name: str) -> Image:
         """A PIL image of noise over a gradient: neighbours differ and no flip looks the same."""
         sizes = {"is wider than high": (9, 14), "is higher than wide": (13, 8), "is square": (8, 8)}
@@ -190,7 +195,7 @@ class Draw(Chooser):
         if values is not None and dtype != "bool":
             menu = {label: fill for label, fill in menu.items() if label in values}
         fill = self.pick(f"{name}.values", menu, "data")
-        flat = fills.distinct(key, count, dtype, span)
+        flat = fills.distinct(key, count, dtype, span).copy()
         if fill is menu[fills.DISTINCT] and dtypes.is_inexact(dtype):
             free = self.free_elements(name, *(span or _FREE_SPAN))[:count]
             flat[: len(free)] = free

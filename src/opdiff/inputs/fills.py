@@ -5,6 +5,7 @@ exactly rounded arithmetic is used, so that every machine generates the same bit
 """
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -38,10 +39,11 @@ MOVED = (DISTINCT, HUGE, NAN_INSIDE)
 """Enough for operations that only move elements: a detour through another dtype shows."""
 
 
+@lru_cache(maxsize=512)
 def distinct(key: str, count: int, dtype: str, span: tuple[float, float] | None) -> Data:
     """Magnitudes in shuffled order, each from a slice of `span` of its own.
 
-    Integers count up from 1, and start again at the top of the span.
+    Integers count up from 1, and start again at the top of the span. Copy before changing it.
     """
     order = stream.permutation(key, count)
     if not dtypes.is_inexact(dtype):

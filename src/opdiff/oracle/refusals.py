@@ -1,6 +1,7 @@
 """Tells "there is no kernel for this" from other errors. Only the message says which it is."""
 
 import re
+from functools import lru_cache
 
 from opdiff.workers.outcomes import Raised
 
@@ -17,7 +18,7 @@ _NO_KERNEL = {
         r"The kernel \S+ unregistered|Not found op \S+ on device|only supports? (?:on )?Ascend"
         r"|Create kernelmod for op \S+ failed|Select \w+ operator\[\w+\] fail|Unsupported op \["
         r"|KernelMod Init Failed|must be a type of \{Tensor|type is not supported"
-        r"|should be one of \[mindspore\.float"
+        r"|should be one of \[mindspore\.float|is not supported on this device"
     ),
     "paddle": re.compile(
         r"kernel `\w+` is not registered|only supports GPU|Selected wrong DataType"
@@ -26,5 +27,6 @@ _NO_KERNEL = {
 }
 
 
+@lru_cache(maxsize=1024)
 def is_refusal(framework: str, raised: Raised) -> bool:
     return raised.in_setup or bool(_NO_KERNEL[framework].search(raised.message))

@@ -1,5 +1,6 @@
 """Plans samples until every reachable pair of options has been tried together."""
 
+import enum
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from itertools import combinations
 
@@ -9,6 +10,14 @@ from opdiff.plan.region import Region
 from opdiff.plan.space import Space
 
 _MOST_EXITS = 4
+_SMALL_SPACE = 64
+"""Up to this many options, every pair of them costs too little to leave any out."""
+
+
+class Depth(enum.Enum):
+    SINGLES = "each option alone"
+    LIGHT = "each argument with every option, and the essential pairs of the others"
+    FULL = "every pair of options"
 
 
 class Coverage:
@@ -31,19 +40,29 @@ def cover(
     coverage: Coverage,
     avoid: Callable[[], Sequence[Region]],
     barren: Collection[Item],
+    depth: Depth,
 ) -> Iterator[Sample]:
     """Samples for the pairs that `coverage` lacks, outside the regions to avoid.
 
     The caller runs each sample and updates `coverage` and the regions before taking the next.
     `barren` options yielded nothing alone, so they are not used as filling.
     """
-    options = [item for item in space.singles if item[1] not in space.choice(item).invalid]
+    options = [item for item in space.singles if item[1] not in space.choice(item).alone]
     # Long menus first: their pairs set the least number of samples, and the rest ride along.
     options.sort(key=lambda item: -len(space.choice(item).labels))
+    roles = {item: space.choice(item).role for item in options}
+    light = depth is Depth.LIGHT and len(options) > _SMALL_SPACE
     for first, second in combinations(options, 2):
+        both = (roles[first], roles[second])
+        if "argument" not in both and both != ("dtype", "dtype"):
+            # Another argument or dtype may make a dtype usable, but no shape or value does.
+            if any(roles[item] == "dtype" and item in barren for item in (first, second)):
+                continue
+            if light and not _is_essential(space, first, second):
+                continue
         # One argument often voids another (`fill` means nothing under `padding_mode="edge"`), so
         # two arguments also meet with every other one left as it is.
-        alone = all(space.choice(item).role == "argument" for item in (first, second))
+        alone = both == ("argument", "argument")
         if first[0] == second[0] or (second in coverage.met(first) and not alone):
             continue
         wanted = dict((first, second))
@@ -62,6 +81,14 @@ def cover(
             sample = _leave(space, attempt, wanted, avoid())
             if sample and (alone or second not in coverage.met(first)):
                 yield sample
+
+
+def _is_essential(space: Space, first: Item, second: Item) -> bool:
+    """Two shapes, or two ordinary options of one tensor."""
+    ours, theirs = space.choice(first), space.choice(second)
+    same_tensor = ours.name.partition(".")[0] == theirs.name.partition(".")[0]
+    ordinary = first[1] not in ours.edges and second[1] not in theirs.edges
+    return ours.role == theirs.role == "shape" or (same_tensor and ordinary)
 
 
 class _Filling(Source):
@@ -83,7 +110,9 @@ class _Filling(Source):
         labels = [
             label
             for label in choice.labels
-            if label not in choice.edges and (choice.name, label) not in self._barren
+            if label not in choice.edges
+            and label not in choice.alone
+            and (choice.name, label) not in self._barren
         ] or [choice.labels[0]]
         turn = (self._salt >> len(made)) % len(labels)
         return max(

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 import pytest
 
-from opdiff.catalogue.model import Pair
+from opdiff.catalogue.model import Pair, Row
 from opdiff.catalogue.pairs import select_pairs
 from opdiff.plugin import cases_folder
 from opdiff.report.text import describe_finding, describe_news
@@ -59,12 +59,13 @@ class CasesFolder(pytest.Directory):
 
 
 class PairItem(pytest.Item):
-    def __init__(self, *, pair: Pair, suite: Suite, **arguments: Any) -> None:
+    def __init__(self, *, pair: Row, suite: Suite, **arguments: Any) -> None:
         super().__init__(**arguments)
         self.pair = pair
         self.suite = suite
         self.result: PairResult | None = None
-        self.extra_keyword_matches.add(pair.case.family)
+        if isinstance(pair, Pair):
+            self.extra_keyword_matches.update(pair.case.family.split("."))
 
     def runtest(self) -> None:
         self.result = result = self.suite.laboratory.examine(self.pair)

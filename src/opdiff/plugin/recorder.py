@@ -17,7 +17,7 @@ from opdiff.report.text import summary_lines
 from opdiff.results import gate
 from opdiff.results.model import PairResult, Results
 from opdiff.results.store import write_results
-from opdiff.run.examination import blank_result
+from opdiff.run.entries import blank_result
 from opdiff.run.preflight import Run
 
 RUN_KEY = "opdiff_run"

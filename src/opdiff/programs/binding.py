@@ -4,20 +4,23 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from opdiff.catalogue.model import Pair
-from opdiff.programs.spellings import Bound, Spelling, Templated, verbatim
+from opdiff.programs.spellings import Bound, Spelling, Templated, naming, verbatim
 
 # Tables often say "only the names differ" without giving the names.
 _SYNONYMS = {
-    "dim": ("axis",),
+    "dim": ("axis", "axes"),
     "dim0": ("axis0",),
     "dim1": ("axis1",),
+    "dim2": ("axis2",),
+    "dims": ("axis", "axes"),
+    "eps": ("epsilon",),
     "fill": ("fill_value",),
     "index": ("indices",),
     "input": ("x", "input_x"),
-    "keepdim": ("keepdims",),
+    "keepdim": ("keepdims", "keep_dims"),
     "other": ("y",),
-    "p": ("prob",),
     "size": ("shape",),
+    "target": ("label", "labels"),
 }
 
 
@@ -30,6 +33,12 @@ class Installed:
     positions: Sequence[str] = ()
     keywords: Sequence[str] = ()
     is_property: bool = False
+    hinted: Sequence[str] = ()
+    """Where there is no signature: the parameters that the docstring or schema names."""
+
+    @property
+    def names(self) -> set[str]:
+        return {*self.positions, *self.keywords, *self.hinted}
 
 
 def candidate_ports(pair: Pair, installed: Installed) -> list[Spelling]:
@@ -40,26 +49,29 @@ def candidate_ports(pair: Pair, installed: Installed) -> list[Spelling]:
     """
     case = pair.case
     if pair.port.call:
-        return [Templated(case.signature, pair.port.call)]
+        return [Templated(case.signature, naming(pair.port.call, pair.target_api))]
     as_torch = verbatim(case, pair.target_api, pair.target, installed.is_property)
     if case.script or installed.is_property or pair.target == "torch":
         return [as_torch]
-    renames = _renames(pair, installed)
+    names = [parameter.name for parameter in case.signature.parameters]
+    renames = renames_of(pair, installed, names)
     renamed = Bound(case.signature, pair.target_api, renames, tuple(installed.positions))
-    drop_in = any(claim.claim == "same" for claim in pair.claims)
+    # Who trusts a lookalike's name tries torch's spelling first too.
+    drop_in = not pair.claims or any(claim.claim == "same" for claim in pair.claims)
     return [as_torch, renamed] if drop_in and renames else [renamed]
 
 
-def _renames(pair: Pair, installed: Installed) -> dict[str, str]:
-    known = {*installed.positions, *installed.keywords}
+def renames_of(pair: Pair, installed: Installed, names: Sequence[str]) -> dict[str, str]:
+    """The target's names for those of torch's parameters that it calls otherwise."""
+    known = installed.names
     renames = {}
-    for parameter in pair.case.signature.parameters:
-        name = parameter.name
-        documented = [claim.renames[name] for claim in pair.claims if name in claim.renames]
+    for name in names:
+        found = [claim.renames[name] for claim in pair.claims if name in claim.renames]
         if known:
-            found = [n for n in (name, *documented, *_SYNONYMS.get(name, ())) if n in known]
-        else:
-            found = documented
+            guesses = (*pair.case.synonyms.get(name, ()), *_SYNONYMS.get(name, ()))
+            # `dim1` may stand for `axis1`, but not where torch has an `axis1` of its own.
+            found += [guess for guess in guesses if guess not in names]
+            found = [n for n in (name, *found) if n in known]
         if found and found[0] != name:
             renames[name] = found[0]
     return {**renames, **pair.port.renames}

@@ -20,6 +20,8 @@ class Program:
     watched: tuple[str, ...] = ()
     """Inputs that are checked for changes after the call."""
     draws: int = 0
+    receiver: str = ""
+    """The input that an in-place call should leave its result in."""
 
     @property
     def imports(self) -> tuple[str, ...]:
@@ -33,6 +35,7 @@ class Side:
     dialect: Dialect
     api: str
     spelling: Spelling
+    in_place: bool = False
 
     @property
     def tensors_as_arrays(self) -> bool:
@@ -44,6 +47,13 @@ class Side:
         setup = literals.setup
         if any(array.size == 0 for array in literals.arrays.values()):
             setup = [*self.dialect.before_empty_input, *setup]
+        first = next(iter(self.spelling.signature.names), "")
+        in_place = self.in_place or call.arguments.get("inplace") is True
+        receiver = first if in_place and first in literals.variables else ""
+        if draws and receiver:
+            # Each draw needs a tensor of its own to write to.
+            lines = ["def draw():", *(f"    {line}" for line in (*setup, *lines))]
+            lines, expression, receiver = [*lines, f"    return {expression}"], "draw()", ""
         if draws:
             # Vision transforms draw from Python's and numpy's generators too.
             seeding = ("random.seed({})", "np.random.seed({})", self.dialect.seed)
@@ -54,7 +64,8 @@ class Side:
         if call.overwritten:
             lines.append(f"{call.overwritten}[...] = 0")
         watched = tuple(name for name in literals.variables if name != call.overwritten)
-        return Program(literals.arrays, "\n".join(setup), "\n".join(lines), watched, draws)
+        body = "\n".join(lines)
+        return Program(literals.arrays, "\n".join(setup), body, watched, draws, receiver)
 
 
 def in_float64(program: Program) -> Program:

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from string import Template
 
+from opdiff.catalogue.forms import is_method
 from opdiff.catalogue.model import Case
 from opdiff.catalogue.signature import Signature
 from opdiff.inputs.values import Call, Spread
@@ -33,15 +33,17 @@ class Bound:
             if parameter.name not in texts:
                 continue
             name = self.renames.get(parameter.name, parameter.name)
-            in_place = name not in self.positions or self.positions.index(name) == len(positional)
+            fits = name not in self.positions or self.positions.index(name) == len(positional)
             forced = parameter.positional_only or isinstance(call.arguments[parameter.name], Spread)
-            if forced or (parameter.by_position and in_place and not keywords):
+            is_receiver = not positional and is_method(self.api)
+            if forced or is_receiver or (parameter.by_position and fits and not keywords):
                 positional.append(texts[parameter.name])
             else:
                 keywords.append(f"{name}={texts[parameter.name]}")
 
-        owner, _, method = self.api.rpartition(".")
-        callee = f"{positional.pop(0)}.{method}" if owner.endswith(".Tensor") else self.api
+        callee = self.api
+        if is_method(self.api):
+            callee = f"{positional.pop(0)}.{self.api.rpartition('.')[2]}"
         if self.is_property:
             return [callee]
         expression = f"{callee}({', '.join(positional + keywords)})"
@@ -77,9 +79,16 @@ class Templated:
 Spelling = Bound | Templated
 
 
+def naming(code: str, api: str) -> str:
+    """Fill in `$api`, and `$name`, its last part. For a method, `$api(x, y)` is `x.name(y)`."""
+    name = api.rpartition(".")[2]
+    if is_method(api):
+        code = re.sub(r"\$api\(\s*(\w+)(?:,\s*|(?=\)))", rf"\1.{name}(", code)
+    return code.replace("$api", api).replace("$name", name)
+
+
 def verbatim(case: Case, api: str, framework: str, is_property: bool = False) -> Spelling:
     """The call as it is written for torch, under the name `api`."""
     if case.script:
-        code = Template(case.script).safe_substitute(api=api, lib=framework)
-        return Templated(case.signature, code)
+        return Templated(case.signature, naming(case.script.replace("$lib", framework), api))
     return Bound(case.signature, api, is_property=is_property)

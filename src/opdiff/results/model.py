@@ -25,6 +25,13 @@ Kind = Literal[
     "hang",
 ]
 Severity = Literal["silent", "edge", "loud"]
+ClaimVerdict = Literal[
+    "holds",
+    "contradicted",
+    "documented difference confirmed",
+    "documented difference gone",
+    "not testable here",
+]
 
 
 class Environment(Struct):
@@ -106,8 +113,13 @@ class Gone(Struct):
 
 class VendorClaim(Struct):
     source: str
+    """The table, and the versions that it was written against."""
     claim: Literal["same", "renamed", "subset", "differs", "composed"]
     absent: list[str]
+    verdict: ClaimVerdict = "not testable here"
+    because: str = ""
+    findings: list[str] = []
+    """The ids of the findings that contradict the claim or confirm its difference."""
 
 
 class Example(Struct):
@@ -143,6 +155,31 @@ class PairResult(Struct, kw_only=True):
     """Other conditions under which the target has no kernel."""
     notes: dict[str, int] = {}
     examples: list[Example] = []
+    surface: str = ""
+    area: str = ""
+    undocumented: bool = False
+    """No table lists the pair, so no vendor promises that the two agree."""
+    recipe: Fix | None = None
+    """For a composed pair, opdiff's own code. Its findings are not the vendor's."""
+    unvaried: list[str] = []
+    """Parameters that both sides have, but that no sample varied."""
+
+
+class Member(Struct):
+    torch_api: str
+    target_api: str
+    finding: str
+
+
+class SharedCause(Struct):
+    """One fault or policy that shows in several pairs. The first member stands for them all."""
+
+    id: str
+    target: str
+    kind: Kind
+    severity: Severity
+    title: str
+    members: list[Member]
 
 
 class BaselineUsed(Struct):
@@ -166,3 +203,4 @@ class Results(Struct, kw_only=True):
     """By target, and `reference` for torch on the CPU."""
     baselines: dict[str, BaselineUsed | None]
     pairs: list[PairResult]
+    causes: list[SharedCause] = []

@@ -2,7 +2,6 @@
 
 from opdiff.baselines.matching import is_known
 from opdiff.baselines.model import KnownPair
-from opdiff.catalogue.claims import TABLES
 from opdiff.catalogue.model import Pair
 from opdiff.findings import support
 from opdiff.findings.describe import write_finding
@@ -12,25 +11,16 @@ from opdiff.findings.search import Search
 from opdiff.findings.trials import Reference, Trials
 from opdiff.inputs.choices import Recipe, Sample
 from opdiff.oracle.verdict import Aspect
+from opdiff.plan.covering import Depth
+from opdiff.plan.parameters import unvaried
 from opdiff.plan.space import Space
 from opdiff.programs.binding import Installed, candidate_ports
 from opdiff.programs.program import Side
-from opdiff.programs.spellings import Bound
-from opdiff.results.model import Example, Gone, PairResult, Status, VendorClaim
+from opdiff.programs.spellings import Bound, naming
+from opdiff.results.model import Example, Gone, PairResult, Status
+from opdiff.run.entries import blank_result
 from opdiff.run.replay import replay
 from opdiff.workers.worker import Worker
-
-
-def blank_result(pair: Pair, status: Status) -> PairResult:
-    return PairResult(
-        torch_api=pair.torch_api,
-        target=pair.target,
-        target_api=pair.target_api,
-        status=status,
-        claims=[VendorClaim(TABLES[c.source].title, c.claim, list(c.absent)) for c in pair.claims],
-        family=pair.case.family,
-        policy=f"{pair.case.policy.name}: {pair.case.policy.reason}",
-    )
 
 
 class Examination:
@@ -41,9 +31,11 @@ class Examination:
         reference: Reference,
         worker: Worker,
         known: KnownPair | None,
+        depth: Depth,
     ) -> None:
         self._pair = pair
         self._space = space
+        self._depth = depth
         self._reference = reference
         self._worker = worker
         self._known = known.findings if known else []
@@ -61,14 +53,13 @@ class Examination:
             likely = f"; the likely name is {installed.likely_name}" * bool(installed.likely_name)
             return self._not_run("missing", f"{pair.target_api} does not exist{likely}")
         if not pair.target_api and not pair.port.call:
-            return self._not_run(
-                "untested", "the table names no counterpart, and we have no recipe"
-            )
+            return self._not_run("untested", "the table names no counterpart, nor have we a recipe")
+        result.unvaried = unvaried(pair, self._space, self._reference.installed, installed)
 
         self._worker.unrepeated_deaths.clear()
         trials = self._documented_port(installed)
         search = Search(self._space, trials)
-        search.run_plan()
+        search.run_plan(self._depth)
         refusal = trials.verdict(self._space.plainest).differences.get(Aspect.REFUSED)
         if refusal and not search.has_kernel():
             return self._not_run("unsupported", refusal.summary)
@@ -99,8 +90,9 @@ class Examination:
     def _documented_port(self, installed: Installed) -> Trials:
         """Of the ways to follow the tables, the first of those that raise least."""
         worker, api = self._worker, self._pair.target_api
+        in_place = self._reference.side.in_place
         candidates = [
-            Trials(self._reference, Side(worker.dialect, api, spelling), worker)
+            Trials(self._reference, Side(worker.dialect, api, spelling, in_place), worker)
             for spelling in candidate_ports(self._pair, installed)
         ]
 
@@ -118,7 +110,8 @@ class Examination:
     def _record(self, trials: Trials, divergence: Divergence) -> None:
         """Add a finding. Unless the baseline has its very id, a fresh process must repeat it."""
         finding = write_finding(self._pair, trials, divergence, trials.verdict(divergence.witness))
-        if not any(known.id == finding.id for known in self._known):
+        is_draft = self._depth is Depth.SINGLES
+        if not is_draft and not any(known.id == finding.id for known in self._known):
             verdict = trials.confirm(divergence.witness)
             if not verdict.shows(divergence.aspect):
                 self._result.intermittent.append(f"{finding.kind}: {finding.when}")
@@ -161,6 +154,7 @@ class Examination:
 
     def _attach_fix(self, trials: Trials) -> None:
         if self._pair.port.fix and self._result.findings:
-            check = FixCheck(self._pair.port.fix, self._space, trials)
+            code = naming(self._pair.port.fix, self._pair.target_api)
+            check = FixCheck(code, self._space, trials, self._depth)
             for finding in self._result.findings:
                 finding.fix = check.fix_for(self._witnesses[finding.id])

@@ -5,24 +5,33 @@ from functools import cache
 from pathlib import Path
 
 from opdiff.baselines.model import Baseline, KnownPair, read_baseline
-from opdiff.catalogue.model import Pair
+from opdiff.catalogue.model import Pair, Row
+from opdiff.catalogue.tables import usage
 from opdiff.findings.trials import Reference
+from opdiff.plan.covering import Depth
 from opdiff.plan.space import Space
 from opdiff.results.model import PairResult
-from opdiff.run.examination import Examination, blank_result
+from opdiff.run.entries import blank_result, unrun_result
+from opdiff.run.examination import Examination
 from opdiff.run.preflight import Run, framework_of
 from opdiff.workers.worker import Worker
 
+_IN_USE = 5
+"""Model files."""
+
 
 class Laboratory:
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Run, depth: Depth | None = None) -> None:
         self._run = run
+        self._depth = depth
         self._workers: dict[str, Worker] = {}
         self._space: Space | None = None
         self._reference: Reference | None = None
 
-    def examine(self, pair: Pair) -> PairResult:
+    def examine(self, pair: Row) -> PairResult:
         """Never raises for a fault of ours: that is the pair's status, and the run goes on."""
+        if not isinstance(pair, Pair):
+            return unrun_result(pair)
         try:
             return self._examine(pair)
         except Exception as error:
@@ -42,15 +51,17 @@ class Laboratory:
     def _examine(self, pair: Pair) -> PairResult:
         settings = self._run.settings
         torch, target = self._worker("reference"), self._worker(pair.target)
-        if not torch.describe(pair.torch_api).exists:
-            result = blank_result(pair, "untested")
-            result.reason = f"the reference has no {pair.torch_api}; is its package installed?"
-            return result
         if self._space is None or self._space.case is not pair.case:
             self._space = Space(pair.case, settings.seed)
         if self._reference is None or self._reference.side.api != pair.torch_api:
             self._reference = Reference(pair.case, pair.torch_api, torch)
-        examination = Examination(pair, self._space, self._reference, target, self._known(pair))
+        if not self._reference.installed.exists:
+            result = blank_result(pair, "untested")
+            result.reason = f"the reference has no {pair.torch_api}; is its package installed?"
+            return result
+        depth = self._depth or _depth_of(pair, settings.profile)
+        known = self._known(pair)
+        examination = Examination(pair, self._space, self._reference, target, known, depth)
         return examination.run(nightly=settings.profile == "nightly")
 
     def _worker(self, role: str) -> Worker:
@@ -62,6 +73,12 @@ class Laboratory:
     def _known(self, pair: Pair) -> KnownPair | None:
         path = self._run.baseline_files.get(pair.target)
         return _baseline(path).pairs.get((pair.torch_api, pair.target_api)) if path else None
+
+
+def _depth_of(pair: Pair, profile: str) -> Depth:
+    """An operation's first name and the names that models use get the most care."""
+    matters = pair.torch_api == pair.case.name or usage().get(pair.torch_api, 0) >= _IN_USE
+    return Depth.FULL if matters or profile == "nightly" else Depth.LIGHT
 
 
 @cache

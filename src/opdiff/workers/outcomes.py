@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 from opdiff.inputs.dtypes import Data
@@ -47,11 +48,17 @@ class Raised:
     in_setup: bool = False
 
     def __str__(self) -> str:
-        text = re.split(r"- C\+\+ Call Stack|\[Hint:|\(at /|\n\s*\[/", self.message)[0]
-        # Results are shared, so the folders of this machine stay out of them.
-        text = re.sub(r"(?<![\w.])(?:/[\w.+-]+){2,}/", "", re.sub(r"-{5,}", "", text))
-        text = " ".join("".join(c if c.isprintable() else " " for c in text).split()).lstrip("- ")
-        return f"{self.error}: {text[:237] + '...' if len(text) > 240 else text}"
+        return f"{self.error}: {_gist(self.message)}"
+
+
+@lru_cache(maxsize=1024)
+def _gist(message: str) -> str:
+    text = re.split(r"- C\+\+ Call Stack|\[Hint:|\(at /|\n\s*\[/", message)[0]
+    # Results are shared, so the folders of this machine stay out of them.
+    text = re.sub(r"(?<![\w.])(?:/[\w.+-]+){2,}/", "", re.sub(r"-{5,}", "", text))
+    text = " ".join(text.split())[:400]
+    text = "".join(c if c.isprintable() else " " for c in text).lstrip("- ")
+    return text[:237] + "..." if len(text) > 240 else text
 
 
 @dataclass(frozen=True)

@@ -61,6 +61,7 @@ class Worker:
                 body=program.body,
                 watched=program.watched,
                 draws=program.draws,
+                receiver=program.receiver,
             )
         except ExecutorLost as lost:
             return lost.died

@@ -45,7 +45,13 @@ class Executor:
         return lookup.describe(api, self._framework)
 
     def run(
-        self, arrays: dict[str, Any], setup: str, body: str, watched: list[str], draws: int
+        self,
+        arrays: dict[str, Any],
+        setup: str,
+        body: str,
+        watched: list[str],
+        draws: int,
+        receiver: str,
     ) -> dict[str, Any]:
         # A tensor may share its array's memory, so the originals are kept apart.
         scope = {**self._globals, **{name: array.copy() for name, array in arrays.items()}}
@@ -58,11 +64,15 @@ class Executor:
             exec(body_code, scope)
             # On an accelerator a call's error may only surface when its result is read.
             result = (export_draws if draws else export)(scope["result"], self._backend)
-            changed = [
-                name
-                for name, value in inputs.items()
-                if not _same(export(value, self._backend)["data"], arrays[f"{name}_data"])
-            ]
+            changed = []
+            for name, value in inputs.items():
+                after = export(value, self._backend)["data"]
+                # A result may equal its input on one side only, by rounding. So an in-place call
+                # has written to its receiver if the receiver holds the result.
+                if name == receiver and "data" in result:
+                    changed += [name] * _same(after, result["data"])
+                elif not _same(after, arrays[f"{name}_data"]):
+                    changed.append(name)
         except Exception as error:
             return {"stage": stage, "error": type(error).__name__, "message": str(error)[:4000]}
         return {"result": result, "changed": changed}

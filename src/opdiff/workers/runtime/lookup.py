@@ -6,6 +6,7 @@ import contextlib
 import difflib
 import importlib
 import inspect
+import re
 from types import ModuleType
 from typing import Any
 
@@ -19,12 +20,27 @@ def describe(api: str, framework: str) -> dict[str, Any]:
     try:
         parameters = list(inspect.signature(found).parameters.values())
     except (TypeError, ValueError):
-        return {"exists": True, "is_property": not callable(found)}
+        if not callable(found):
+            return {"exists": True, "is_property": True}
+        parameters = []
+    is_vague = all(
+        p.kind in (p.VAR_POSITIONAL, p.VAR_KEYWORD) or p.name == "self" for p in parameters
+    )
     return {
         "exists": True,
+        "hinted": _documented_parameters(found, api.rpartition(".")[2]) if is_vague else [],
         "positions": [p.name for p in parameters if p.kind <= p.POSITIONAL_OR_KEYWORD],
         "keywords": [p.name for p in parameters if p.kind == p.KEYWORD_ONLY],
     }
+
+
+def _documented_parameters(function: Any, name: str) -> list[str]:
+    """Native functions give their overloads in the docstring: `sum(input, dim=None) -> Tensor`."""
+    start = r"(?m)^\s*(?:\.\. (?:function|method):: )?(?:(?:torch|Tensor|linalg|fft|special)\.)*"
+    pattern = rf"{start}{re.escape(name)}\((.*?)\)(?: *->.*)?$"
+    lists = re.findall(pattern, inspect.getdoc(function) or "")
+    names = re.findall(r"(?:^|,) *\**([A-Za-z_]\w*) *(?=[=:,]|$)", ",".join(lists))
+    return list(dict.fromkeys(names))
 
 
 def _nearest(api: str, framework: str) -> tuple[Any, str]:
@@ -47,6 +63,8 @@ def _nearest(api: str, framework: str) -> tuple[Any, str]:
 
 
 def _closest(word: str, names: list[str]) -> str:
-    by_lowercase = {name.lower(): name for name in names}
+    # An operation and its in-place form are not misspellings of each other.
+    alike = [name for name in names if name.endswith("_") == word.endswith("_")]
+    by_lowercase = {name.lower(): name for name in alike}
     near = difflib.get_close_matches(word.lower(), by_lowercase, n=1, cutoff=0.85)
     return by_lowercase[near[0]] if near else ""

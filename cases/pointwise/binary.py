@@ -1,16 +1,8 @@
-"""Maths and logic that work element by element."""
+"""Maths and logic of two operands."""
 
 from typing import Any
 
-from opdiff.declare import OMIT, Call, Draw, Tensor, case, dtypes, edge, policy, port
-
-INSIDE_ONE = (0.05, 0.95)
-COMPLEX_FIRST = (*dtypes.COMPLEX, *dtypes.REAL, "bool")
-
-
-def unary(*apis: str, exact: bool = False, **tensor: Any) -> None:
-    declare = case(apis, "(input)", policy=policy.EXACT if exact else policy.ROUNDING)
-    declare(lambda draw: Call(input=draw.tensor("input", **tensor)))
+from opdiff.declare import OMIT, Call, Draw, Tensor, case, dtypes, edge, port
 
 
 def binary(*apis: str, scalars: bool = True, **keywords: list[Any]) -> None:
@@ -25,30 +17,6 @@ def binary(*apis: str, scalars: bool = True, **keywords: list[Any]) -> None:
     defaults = "".join(f", {name}={values[0]!r}" for name, values in keywords.items())
     case(apis, f"(input, other{defaults})")(generate)
 
-
-unary("torch.abs", "torch.absolute")
-unary("torch.acos", "torch.arccos", span=INSIDE_ONE)
-unary("torch.asin", "torch.arcsin", span=INSIDE_ONE)
-unary("torch.atan", "torch.arctan")
-unary("torch.ceil", exact=True)
-unary("torch.conj", exact=True, dtype=COMPLEX_FIRST)
-unary("torch.cos")
-unary("torch.cosh")
-unary("torch.erf")
-unary("torch.exp")
-unary("torch.floor", exact=True)
-unary("torch.log")
-unary("torch.log10")
-unary("torch.log1p")
-unary("torch.log2")
-unary("torch.logical_not")
-unary("torch.real", exact=True, dtype=COMPLEX_FIRST)
-unary("torch.reciprocal")
-unary("torch.rsqrt")
-unary("torch.sign", exact=True)
-unary("torch.sin")
-unary("torch.sinh")
-unary("torch.sqrt")
 
 binary("torch.add", alpha=[1, 2, -0.5])
 binary("torch.div", "torch.divide", rounding_mode=[None, "trunc", "floor"])
@@ -68,11 +36,6 @@ def power(draw: Draw) -> Call:
     x = draw.tensor("input")
     # Plain integer exponents stay small, or every integer power would overflow.
     return Call(input=x, exponent=draw.operand("exponent", x, span=(0.1, 4.0)))
-
-
-@case("torch.round", "(input, decimals=0)")
-def round_(draw: Draw) -> Call:
-    return Call(input=draw.tensor("input"), decimals=draw.pick("decimals", [OMIT, 0, 1, 2, -1]))
 
 
 @case("torch.clamp", "(input, min=None, max=None)")

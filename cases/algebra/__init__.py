@@ -1,0 +1,1 @@
+"""Linear algebra and signal processing."""

@@ -1,0 +1,1 @@
+"""torch.nn.functional, and the layers that only wrap it."""

@@ -1,0 +1,1 @@
+"""Operations that select or move elements."""

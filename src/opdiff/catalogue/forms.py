@@ -1,0 +1,37 @@
+"""The other names under which torch offers an operation, and the surface that a name is on."""
+
+_SURFACES = (
+    "mindspore.Tensor",
+    "mindspore.dataset",
+    "mindspore.mint",
+    "mindspore.nn",
+    "mindspore.numpy",
+    "mindspore.ops",
+    "paddle.Tensor",
+    "paddle.compat",
+    "torch.Tensor",
+)
+
+
+def derived_names(api: str) -> tuple[str, ...]:
+    """The method and in-place forms that `api` may have. They take the same arguments."""
+    owner, _, name = api.rpartition(".")
+    if name.endswith("_") or not name[:1].islower():
+        return ()
+    if owner == "torch":
+        method = f"torch.Tensor.{name}"
+        return (method, f"{method}_", f"{api}_", f"torch.functional.{name}")
+    return (f"{api}_",) if owner in ("torch.Tensor", "torch.nn.functional") else ()
+
+
+def is_in_place(api: str) -> bool:
+    return api.endswith("_") and not api.endswith("__")
+
+
+def is_method(api: str) -> bool:
+    return api.rpartition(".")[0].endswith(".Tensor")
+
+
+def surface_of(api: str, target: str) -> str:
+    """One framework's surfaces have kernels and rules of their own, and disagree."""
+    return next((s for s in _SURFACES if api.startswith(f"{s}.")), target) if api else ""

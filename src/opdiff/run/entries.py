@@ -1,0 +1,29 @@
+"""What a pair's entry in the results holds before anything has run."""
+
+from opdiff.catalogue.claims import TABLES
+from opdiff.catalogue.forms import surface_of
+from opdiff.catalogue.model import Pair, Row
+from opdiff.results.model import PairResult, Status, VendorClaim
+
+
+def blank_result(row: Row, status: Status) -> PairResult:
+    result = PairResult(
+        torch_api=row.torch_api,
+        target=row.target,
+        target_api=row.target_api,
+        status=status,
+        claims=[VendorClaim(TABLES[c.source].title, c.claim, list(c.absent)) for c in row.claims],
+        surface=surface_of(row.target_api, row.target),
+        area=row.claims[0].area if row.claims else "",
+        undocumented=not row.claims and row.target != "torch",
+    )
+    if isinstance(row, Pair):
+        result.family = row.case.family
+        result.policy = f"{row.case.policy.name}: {row.case.policy.reason}"
+    return result
+
+
+def unrun_result(row: Row) -> PairResult:
+    result = blank_result(row, "excluded" if row.exclusion else "untested")
+    result.reason = row.exclusion or "opdiff has no case for it yet"
+    return result
