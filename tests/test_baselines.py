@@ -5,6 +5,7 @@ from opdiff.baselines.accept import accept
 from opdiff.baselines.library import SHIPPED, nearest_baseline
 from opdiff.baselines.matching import is_known
 from opdiff.baselines.model import Identity, read_baseline
+from opdiff.catalogue.model import Pair
 from opdiff.catalogue.pairs import select_pairs
 from opdiff.errors import OpdiffError
 from opdiff.results import gate
@@ -117,6 +118,7 @@ def test_a_baseline_saved_on_windows_reads_the_same(tmp_path, encoding):
 @pytest.mark.parametrize("path", sorted(SHIPPED.glob("*.jsonl")), ids=lambda path: path.stem)
 def test_a_shipped_baseline_holds_every_pair(path):
     baseline = read_baseline(path)
-    pairs = select_pairs([baseline.identity.target])
+    rows = select_pairs([baseline.identity.target])
+    pairs = [row for row in rows if isinstance(row, Pair) or row.exclusion]
     assert path.stem == baseline.identity.name
     assert baseline.pairs.keys() == {(pair.torch_api, pair.target_api) for pair in pairs}

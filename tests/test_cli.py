@@ -21,7 +21,7 @@ def assert_one_message(done, message):
     ("arguments", "message"),
     [
         (["run", "--api", "torch.argmn"], "did you mean torch.argmin"),
-        (["run", "--api", "torch.conv2d"], "no case for it yet"),
+        (["run", "--api", "torch.hub.load", "--target", "torch"], "has no counterpart in torch"),
         (["run", "--target", "jax"], "unknown target 'jax'"),
         (["accept", "nowhere"], "cannot read nowhere"),
     ],

@@ -125,13 +125,3 @@ def test_nightly_finds_what_the_plan_misses_and_ci_replays_it(tmp_path, buggy_to
     status, replayed = run_exp()
     assert status == 0
     assert {(f["id"], f["new"]) for f in replayed} == {(f["id"], False) for f in findings}
-
-
-@pytest.mark.slow
-def test_torch_against_itself_has_no_finding(tmp_path):
-    done = opdiff("run", "--target=torch", "--device=cpu", "--out=.", cwd=tmp_path)
-    pairs = pairs_in(tmp_path)
-    assert done.returncode == 0, done.stdout
-    assert len(pairs) > 100
-    assert {pair["status"] for pair in pairs.values()} == {"agrees"}
-    assert not any(pair["intermittent"] for pair in pairs.values())

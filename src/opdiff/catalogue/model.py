@@ -23,6 +23,8 @@ class Case:
     policy: Policy
     script: str | None
     """Replaces the plain call. `$api` is the API under test and `$lib` its framework."""
+    view: str | None
+    """numpy code over `result` and the arguments, whose value is compared in its place."""
     examples: Mapping[str, Call]
     synonyms: Mapping[str, tuple[str, ...]]
     """What targets call a parameter, where their tables do not say."""
@@ -40,7 +42,7 @@ class Case:
         call = self.generator(draw)
         if unknown := call.arguments.keys() - set(self.signature.names):
             raise CaseError(f"{self.name}: {sorted(unknown)} are not in the case's signature")
-        if self.policy.exact and not self.script and not call.overwritten:
+        if self.policy.exact and not (self.script or self.view or call.overwritten):
             draw.probe_for_view(call)
         return draw.finish(call)
 

@@ -15,6 +15,7 @@ from opdiff.oracle.verdict import Aspect, Verdict
 from opdiff.plan.region import Labels, Region
 from opdiff.programs.dialects import TORCH
 from opdiff.results.model import Finding, Witness
+from opdiff.workers.outcomes import Raised
 
 
 def write_finding(pair: Pair, trials: Trials, divergence: Divergence, verdict: Verdict) -> Finding:
@@ -23,7 +24,8 @@ def write_finding(pair: Pair, trials: Trials, divergence: Divergence, verdict: V
     cause = divergence.conditions or divergence.when
     identity = json.dumps([pair.name, divergence.kind, cause, divergence.explored], sort_keys=True)
     place = "".join(f"[{key!r}]" for key in difference.path)
-    title = f"{pair.torch_api} against {pair.target_api or pair.target}"
+    other = pair.target_api or f"opdiff's own recipe for {pair.target}"
+    title = f"{pair.torch_api} against {other}"
     dialect, device = trials.side.dialect, trials.worker.device
     reference, target = trials.programs(witness)
     if dialect is TORCH and device == "cpu":
@@ -44,12 +46,13 @@ def write_finding(pair: Pair, trials: Trials, divergence: Divergence, verdict: V
         ),
         slight=aspect is Aspect.ACCURACY,
         explored=divergence.explored,
-        call=wording.call_text(witness.call, target.body),
+        call=wording.call_text(witness.call, trials.side.call_text(witness.call)),
         expected=wording.outcome_text(verdict.expected),
         actual=wording.outcome_text(verdict.actual),
         reproducer=reproducer.source(),
         fix=None,
         marginal=aspect is Aspect.ACCURACY and _is_marginal(divergence, trials),
+        torch_rejects=isinstance(verdict.expected, Raised),
         new=True,
     )
 

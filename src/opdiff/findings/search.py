@@ -14,6 +14,7 @@ from opdiff.oracle.verdict import NO_OUTPUT, Aspect, Verdict
 from opdiff.plan.covering import Coverage, Depth, cover
 from opdiff.plan.region import Region
 from opdiff.plan.space import Space
+from opdiff.programs.views import VIEWED
 from opdiff.workers.outcomes import Returned
 
 _HIDES_VALUES = NO_OUTPUT | {
@@ -44,6 +45,9 @@ class Search:
         plainest = self.trials.verdict(self.space.plainest)
         if not isinstance(plainest.expected, Returned):
             raise CaseError(f"torch rejects the plainest sample: {plainest.expected}")
+        viewed = plainest.expected.output.at([VIEWED])
+        if viewed and viewed.form == "object":
+            raise CaseError("the view fails on torch's result for the plainest sample")
         for sample in self.space.singles.values():
             self.trials.verdict(sample)
         if not self.has_kernel():

@@ -25,7 +25,7 @@ class Reference:
         self.case = case
         self.installed = worker.describe(api)
         spelling = verbatim(case, api, "torch", self.installed.is_property)
-        self.side = Side(TORCH, api, spelling, is_in_place(api))
+        self.side = Side(TORCH, api, spelling, is_in_place(api), case.view)
         self._worker = worker
         self._answers: dict[tuple[Sample, int], tuple[Outcome, Precise]] = {}
 
@@ -51,7 +51,9 @@ class Trials:
         self.worker = worker
         self.verdicts: dict[Sample, Verdict] = {}
         """In the order in which the samples ran."""
-        self._judge = Judge(side.dialect.name, reference.case.policy, side.tensors_as_arrays)
+        policy = reference.case.policy
+        has_view = bool(side.view) and not policy.draws
+        self._judge = Judge(side.dialect.name, policy, side.tensors_as_arrays, has_view)
         self._draws: dict[Sample, int] = {}
         self._limit = TIME_LIMIT
 

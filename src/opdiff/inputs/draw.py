@@ -22,6 +22,7 @@ SHAPES: dict[str, Any] = {
     "has a size-1 axis": (3, 1, 4),
     "has one element": (1, 1),
     "has a long axis": (2, 131),
+    "has a long first axis": (101, 2),
     "is 0-d": edge(()),
     "is empty on its first axis": edge((0, 3)),
     "is empty on its last axis": edge((3, 0)),

@@ -1,14 +1,16 @@
 """Judges a target's outcome against torch's: structure, shape, dtype and value, each apart."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from opdiff.catalogue.policy import Policy
 from opdiff.errors import CaseError
+from opdiff.inputs import dtypes
 from opdiff.oracle.distribution import compare_draws
 from opdiff.oracle.elements import Elements, compare_elements
 from opdiff.oracle.precise import Precise
 from opdiff.oracle.refusals import is_refusal
-from opdiff.oracle.verdict import Aspect, Difference, Path, Verdict
+from opdiff.oracle.verdict import Aspect, Difference, Note, Path, Verdict
+from opdiff.programs.views import RAW, VIEWED
 from opdiff.workers.outcomes import Died, Outcome, Output, Raised, Returned
 
 _FORMS = {
@@ -38,6 +40,9 @@ class Judge:
     target: str
     policy: Policy
     arrays_are_tensors: bool = False
+    has_view: bool = False
+    precision: tuple[str, str] | None = None
+    """For a view's arrays: the dtypes that the frameworks computed in."""
 
     def __call__(self, expected: Outcome, actual: Outcome, precise: Precise) -> Verdict:
         verdict = Verdict(expected, actual)
@@ -57,7 +62,8 @@ class Judge:
         elif isinstance(expected, Returned):
             verdict.judged |= {Aspect.CRASH, Aspect.HANG, Aspect.RAISES, Aspect.REFUSED}
             verdict.judged |= {Aspect.ACCEPTS, Aspect.STRUCTURE, Aspect.MUTATION}
-            self._compare((), expected.output, actual.output, precise, verdict)
+            compare = self._compare_through_view if self.has_view else self._compare
+            compare((), expected.output, actual.output, precise, verdict)
             for name in sorted(expected.changed ^ actual.changed):
                 does = "changes" if name in actual.changed else "does not change"
                 verdict.differs(Aspect.MUTATION, Difference(f"{does} {name}", variable=name))
@@ -65,6 +71,25 @@ class Judge:
             verdict.judged |= {Aspect.CRASH, Aspect.HANG}
             verdict.differs(Aspect.ACCEPTS, Difference(f"returns, where torch raises {expected}"))
         return verdict
+
+    def _compare_through_view(
+        self, path: Path, expected: Output, actual: Output, precise: Precise, verdict: Verdict
+    ) -> None:
+        assert expected.items
+        assert actual.items
+        raw = (expected.items[RAW], actual.items[RAW])
+        outward = replace(self, policy=replace(self.policy, values=False))
+        outward._compare((*path, RAW), *raw, precise, verdict)
+        if not verdict.differences.keys().isdisjoint((Aspect.STRUCTURE, Aspect.SHAPE)):
+            return
+        if expected.items[VIEWED].form == "object":
+            verdict.notes.add(Note.INCONCLUSIVE)
+            return
+        ours, theirs = map(_coarsest, raw)
+        inward = replace(self, precision=(ours, theirs))
+        inward._compare(
+            (*path, VIEWED), expected.items[VIEWED], actual.items[VIEWED], precise, verdict
+        )
 
     def _compare(
         self, path: Path, expected: Output, actual: Output, precise: Precise, verdict: Verdict
@@ -93,10 +118,12 @@ class Judge:
 
         verdict.judged |= {Aspect.SHAPE, Aspect.DTYPE}
         # A Python number has no dtype to set against a tensor's.
-        comparable = (expected.form == "number") == (actual.form == "number")
+        comparable = (expected.form == "number") == (actual.form == "number") and not self.precision
         if comparable and expected.dtype != actual.dtype:
             verdict.differs(Aspect.DTYPE, Difference(f"{actual.dtype}, not {expected.dtype}", path))
         both_dtypes = (expected.dtype, actual.dtype)
+        if self.precision and all(self.precision) and dtypes.is_inexact(expected.dtype):
+            both_dtypes = self.precision
         if expected.data.shape != actual.data.shape:
             summary = f"shape {actual.data.shape}, not {expected.data.shape}"
             verdict.differs(Aspect.SHAPE, Difference(summary, path))
@@ -112,6 +139,12 @@ class Judge:
         else:
             elements = Elements(path, expected.draws, actual.draws, both_dtypes)
             compare_draws(elements, self.policy, verdict)
+
+
+def _coarsest(output: Output) -> str:
+    """The least precise float dtype in a result, or "" if it has none."""
+    found = map(_coarsest, output.items.values()) if output.items else [output.dtype]
+    return max(filter(dtypes.is_inexact, found), key=dtypes.epsilon, default="")
 
 
 def _outline(output: Output) -> object:

@@ -15,6 +15,7 @@ from opdiff.plugin.items import RESULT_ATTRIBUTE
 from opdiff.report.page import write_page
 from opdiff.report.text import summary_lines
 from opdiff.results import gate
+from opdiff.results.causes import shared_causes
 from opdiff.results.model import PairResult, Results
 from opdiff.results.store import write_results
 from opdiff.run.entries import blank_result
@@ -60,6 +61,7 @@ class Recorder:
         if self._config.option.collectonly or (self._pairs and not self._finished):
             return
         settings = self._run.settings
+        pairs = [self._finished[name] for name in sorted(self._finished)]
         self.results = Results(
             format=1,
             opdiff=version("opdiff"),
@@ -70,7 +72,8 @@ class Recorder:
             complete=self._selected <= self._finished.keys(),
             environments=self._run.environments,
             baselines=self._run.baselines,
-            pairs=[self._finished[name] for name in sorted(self._finished)],
+            pairs=pairs,
+            causes=shared_causes(pairs),
         )
         try:
             write_results(self.results, Path(settings.out))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from opdiff.inputs.dtypes import Data
 from opdiff.inputs.values import Call
+from opdiff.programs import views
 from opdiff.programs.dialects import Dialect, imports_of
 from opdiff.programs.literals import Literals
 from opdiff.programs.spellings import Spelling
@@ -36,33 +37,45 @@ class Side:
     api: str
     spelling: Spelling
     in_place: bool = False
+    view: str | None = None
 
     @property
     def tensors_as_arrays(self) -> bool:
         return self.api.startswith(self.dialect.array_apis)
 
+    def call_text(self, call: Call) -> str:
+        """The call alone, for a reader."""
+        return replace(self, view=None).program(call).body
+
     def program(self, call: Call, draws: int = 0, seed: int = 0) -> Program:
+        signature = self.spelling.signature
         literals = Literals(self.dialect, self.tensors_as_arrays)
         *lines, expression = self.spelling.write(call, literals)
         setup = literals.setup
-        if any(array.size == 0 for array in literals.arrays.values()):
-            setup = [*self.dialect.before_empty_input, *setup]
-        first = next(iter(self.spelling.signature.names), "")
         in_place = self.in_place or call.arguments.get("inplace") is True
+        first = next(iter(signature.names), "")
         receiver = first if in_place and first in literals.variables else ""
-        if draws and receiver:
-            # Each draw needs a tensor of its own to write to.
-            lines = ["def draw():", *(f"    {line}" for line in (*setup, *lines))]
-            lines, expression, receiver = [*lines, f"    return {expression}"], "draw()", ""
+        view = views.definitions(self.view, signature, call, self.dialect) if self.view else []
         if draws:
+            if receiver:
+                # Each draw needs a tensor of its own to write to.
+                steps = (*setup, *lines, f"return {expression}")
+                lines = ["def draw():", *(f"    {line}" for line in steps)]
+                expression, receiver = "draw()", ""
+            if view:
+                lines, expression, view = [*view, *lines], f"view(as_numpy({expression}))", []
             # Vision transforms draw from Python's and numpy's generators too.
             seeding = ("random.seed({})", "np.random.seed({})", self.dialect.seed)
             setup = [*(line.format(seed) for line in seeding), *setup]
             expression = f"[{expression} for _ in range({draws})]"
+        if any(array.size == 0 for array in literals.arrays.values()):
+            setup = [*self.dialect.before_empty_input, *setup]
         if expression != "result":
             lines.append(f"result = {expression}")
         if call.overwritten:
             lines.append(f"{call.overwritten}[...] = 0")
+        if view:
+            lines += [*view, views.APPLIED]
         watched = tuple(name for name in literals.variables if name != call.overwritten)
         body = "\n".join(lines)
         return Program(literals.arrays, "\n".join(setup), body, watched, draws, receiver)

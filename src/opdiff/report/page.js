@@ -14,17 +14,20 @@ function applyFilters() {
   document.getElementById("count").value = `${shown} of ${pairs.length} pairs`;
 }
 
-function openLinkedPair() {
+function openLinked() {
   const linked = document.getElementById(location.hash.slice(1));
-  if (linked && linked.closest(".pair")) {
-    linked.closest(".pair").open = true;
-    linked.scrollIntoView();
+  for (let part = linked; part; part = part.parentElement) {
+    if (part.tagName === "DETAILS") {
+      part.open = true;
+      part.hidden = false;
+    }
   }
+  linked?.scrollIntoView();
 }
 
 filters.hidden = false;
 filters.addEventListener("input", applyFilters);
 filters.addEventListener("submit", (event) => event.preventDefault());
-addEventListener("hashchange", openLinkedPair);
+addEventListener("hashchange", openLinked);
 applyFilters();
-openLinkedPair();
+openLinked();

@@ -35,7 +35,8 @@ def summary_lines(results: Results) -> list[str]:
     for target, baseline in results.baselines.items():
         environment = results.environments[target]
         pairs = [pair for pair in results.pairs if pair.target == target]
-        findings = [finding for pair in pairs for finding in pair.findings]
+        findings = [finding for pair in pairs if pair.target_api for finding in pair.findings]
+        verdicts = Counter(claim.verdict for pair in pairs for claim in pair.claims).most_common()
         statuses = Counter(pair.status for pair in pairs).most_common()
         lines += [
             f"{target} {environment.version} on {environment.device}: {len(pairs)} pairs"
@@ -44,6 +45,8 @@ def summary_lines(results: Results) -> list[str]:
             f"{len(findings)} findings, {sum(f.severity == 'silent' for f in findings)} silent, "
             f"{sum(f.new for f in findings)} new",
         ]
+        if verdicts:
+            lines.append(f"  claims: {', '.join(f'{n} {verdict}' for verdict, n in verdicts)}")
         if baseline is None or not baseline.exact:
             against = f"compared with {baseline.name}" if baseline else "none to compare with"
             lines.append(

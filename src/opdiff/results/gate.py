@@ -15,7 +15,9 @@ def has_news(pair: PairResult) -> bool:
 
 
 def fails(pair: PairResult, baseline: BaselineUsed | None) -> bool:
-    is_firm = stopped_running(pair) or any(f.new and not f.marginal for f in pair.findings)
+    is_firm = stopped_running(pair) or any(
+        finding.new and not (finding.marginal or finding.erratic) for finding in pair.findings
+    )
     return baseline is not None and baseline.exact and is_firm
 
 

@@ -80,6 +80,8 @@ class KnownFinding(Struct, kw_only=True):
     """A value that is off by more than rounding, but by less than 1%."""
     explored: bool = False
     """Found by the nightly profile. The `ci` profile replays its witness."""
+    erratic: bool = False
+    """The target's wrong result changes from run to run. Even when new, it fails no run."""
 
 
 class Finding(KnownFinding, kw_only=True):
@@ -97,6 +99,8 @@ class Finding(KnownFinding, kw_only=True):
     fix: Fix | None
     marginal: bool = False
     """Barely beyond rounding on every sample. Even when new, it fails no run."""
+    torch_rejects: bool = False
+    """The witness is input that torch raises on."""
     new: bool
     """Not in the baseline that the run was compared with."""
 
@@ -155,6 +159,8 @@ class PairResult(Struct, kw_only=True):
     """Other conditions under which the target has no kernel."""
     notes: dict[str, int] = {}
     examples: list[Example] = []
+    operation: str = ""
+    """The first name of the case, which its aliases and forms share."""
     surface: str = ""
     area: str = ""
     undocumented: bool = False

@@ -1,9 +1,9 @@
 """What a pair's entry in the results holds before anything has run."""
 
-from opdiff.catalogue.claims import TABLES
 from opdiff.catalogue.forms import surface_of
 from opdiff.catalogue.model import Pair, Row
-from opdiff.results.model import PairResult, Status, VendorClaim
+from opdiff.findings.claim_verdicts import Evidence, judge_claim
+from opdiff.results.model import PairResult, Status
 
 
 def blank_result(row: Row, status: Status) -> PairResult:
@@ -12,14 +12,15 @@ def blank_result(row: Row, status: Status) -> PairResult:
         target=row.target,
         target_api=row.target_api,
         status=status,
-        claims=[VendorClaim(TABLES[c.source].title, c.claim, list(c.absent)) for c in row.claims],
         surface=surface_of(row.target_api, row.target),
         area=row.claims[0].area if row.claims else "",
         undocumented=not row.claims and row.target != "torch",
     )
     if isinstance(row, Pair):
+        result.operation = row.case.name
         result.family = row.case.family
         result.policy = f"{row.case.policy.name}: {row.case.policy.reason}"
+    result.claims = [judge_claim(claim, Evidence(result)) for claim in row.claims]
     return result
 
 

@@ -1,12 +1,14 @@
 """All the work for one pair, from its name to its entry in the results."""
 
+from dataclasses import replace
+
 from opdiff.baselines.matching import is_known
 from opdiff.baselines.model import KnownPair
 from opdiff.catalogue.model import Pair
 from opdiff.findings import support
 from opdiff.findings.describe import write_finding
 from opdiff.findings.divergence import KINDS, Divergence, kind_of, severity_of
-from opdiff.findings.fixes import FixCheck
+from opdiff.findings.fixes import FixCheck, summed_up
 from opdiff.findings.search import Search
 from opdiff.findings.trials import Reference, Trials
 from opdiff.inputs.choices import Recipe, Sample
@@ -15,7 +17,6 @@ from opdiff.plan.covering import Depth
 from opdiff.plan.parameters import unvaried
 from opdiff.plan.space import Space
 from opdiff.programs.binding import Installed, candidate_ports
-from opdiff.programs.program import Side
 from opdiff.programs.spellings import Bound, naming
 from opdiff.results.model import Example, Gone, PairResult, Status
 from opdiff.run.entries import blank_result
@@ -66,7 +67,8 @@ class Examination:
         if nightly:
             search.explore()
 
-        for divergence in support.divergences(search):
+        found = support.divergences(search)
+        for divergence in found:
             self._record(trials, divergence)
         self._run_examples(trials)
         self._replay_unmatched(trials)
@@ -77,6 +79,8 @@ class Examination:
         result.limits = support.other_limits(search)
         result.notes = support.note_counts(search)
         result.status = "diverges" if result.findings else "agrees"
+        if not pair.target_api:
+            result.recipe = summed_up(pair.port.call or "", found, result.compared)
         if refusal and not result.findings:
             # What ran were shortcuts around the missing kernel, which prove no agreement.
             result.status, result.reason = "unsupported", refusal.summary
@@ -89,10 +93,10 @@ class Examination:
 
     def _documented_port(self, installed: Installed) -> Trials:
         """Of the ways to follow the tables, the first of those that raise least."""
-        worker, api = self._worker, self._pair.target_api
-        in_place = self._reference.side.in_place
+        worker = self._worker
+        side = replace(self._reference.side, dialect=worker.dialect, api=self._pair.target_api)
         candidates = [
-            Trials(self._reference, Side(worker.dialect, api, spelling, in_place), worker)
+            Trials(self._reference, replace(side, spelling=spelling), worker)
             for spelling in candidate_ports(self._pair, installed)
         ]
 
@@ -103,7 +107,7 @@ class Examination:
         trials = min(candidates, key=errors) if errors(candidates[0]) else candidates[0]
         spelling = trials.side.spelling
         self._result.renames = dict(spelling.renames) if isinstance(spelling, Bound) else {}
-        body = trials.side.program(self._space.plainest.call).body
+        body = trials.side.call_text(self._space.plainest.call)
         self._result.call = body.replace("result = ", "") if "\n" not in body else body
         return trials
 
@@ -111,12 +115,16 @@ class Examination:
         """Add a finding. Unless the baseline has its very id, a fresh process must repeat it."""
         finding = write_finding(self._pair, trials, divergence, trials.verdict(divergence.witness))
         is_draft = self._depth is Depth.SINGLES
-        if not is_draft and not any(known.id == finding.id for known in self._known):
+        if stored := next((known for known in self._known if known.id == finding.id), None):
+            finding.erratic = stored.erratic
+        elif not is_draft:
             verdict = trials.confirm(divergence.witness)
             if not verdict.shows(divergence.aspect):
                 self._result.intermittent.append(f"{finding.kind}: {finding.when}")
                 return
+            earlier = finding
             finding = write_finding(self._pair, trials, divergence, verdict)
+            finding.erratic = finding.kind != "distribution" and finding.summary != earlier.summary
         finding.new = not is_known(finding, self._known)
         if finding.id not in self._witnesses:
             self._result.findings.append(finding)

@@ -7,6 +7,7 @@ from pathlib import Path
 from opdiff.baselines.model import Baseline, KnownPair, read_baseline
 from opdiff.catalogue.model import Pair, Row
 from opdiff.catalogue.tables import usage
+from opdiff.findings.claim_verdicts import Evidence, judge_claim
 from opdiff.findings.trials import Reference
 from opdiff.plan.covering import Depth
 from opdiff.plan.space import Space
@@ -62,7 +63,19 @@ class Laboratory:
         depth = self._depth or _depth_of(pair, settings.profile)
         known = self._known(pair)
         examination = Examination(pair, self._space, self._reference, target, known, depth)
-        return examination.run(nightly=settings.profile == "nightly")
+        result = examination.run(nightly=settings.profile == "nightly")
+        evidence = Evidence(
+            result,
+            measured=" and ".join(map(self._version, ("reference", pair.target))),
+            is_converted=bool(pair.port.call),
+            namesake="" if pair.target_api else _namesake(pair, target),
+        )
+        result.claims = [judge_claim(claim, evidence) for claim in pair.claims]
+        return result
+
+    def _version(self, role: str) -> str:
+        environment = self._run.environments[role]
+        return f"{framework_of(role)} {environment.version} on {environment.device}"
 
     def _worker(self, role: str) -> Worker:
         if role not in self._workers:
@@ -73,6 +86,11 @@ class Laboratory:
     def _known(self, pair: Pair) -> KnownPair | None:
         path = self._run.baseline_files.get(pair.target)
         return _baseline(path).pairs.get((pair.torch_api, pair.target_api)) if path else None
+
+
+def _namesake(pair: Pair, worker: Worker) -> str:
+    name = pair.torch_api.replace("torch", pair.target, 1)
+    return name if worker.describe(name).exists else ""
 
 
 def _depth_of(pair: Pair, profile: str) -> Depth:

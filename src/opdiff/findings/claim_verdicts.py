@@ -1,0 +1,80 @@
+"""Says whether a pair's result bears out what a vendor's table claims of it."""
+
+from dataclasses import dataclass
+
+from opdiff.catalogue.claims import TABLES, Claim
+from opdiff.findings.wording import subject
+from opdiff.results.model import ClaimVerdict, Finding, PairResult, VendorClaim
+
+_MINDSPORE_MAY_LACK = frozenset(
+    {"out", "layout", "device", "requires_grad", "pin_memory", "memory_format", "stable"}
+    | {"sparse_grad", "size_average", "reduce"}
+)
+"""Its tables' "Consistent" expressly allows these to be absent, and fewer dtypes."""
+_OTHER_PACKAGES = ("paddlenlp.",)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    result: PairResult
+    measured: str = ""
+    """The versions that ran."""
+    is_converted: bool = False
+    """The call had to be rewritten by hand, beyond names."""
+    namesake: str = ""
+    """For a composed pair: the target's API of the same name, if it has one by now."""
+
+
+def judge_claim(claim: Claim, evidence: Evidence) -> VendorClaim:
+    verdict, because, findings = _verdict(claim, evidence)
+    source = TABLES[claim.source].title
+    if verdict in ("contradicted", "documented difference gone"):
+        because += f" The claim is from {source}; measured with {evidence.measured}."
+    ids = [finding.id for finding in findings]
+    return VendorClaim(source, claim.claim, list(claim.absent), verdict, because, ids)
+
+
+def _verdict(claim: Claim, evidence: Evidence) -> tuple[ClaimVerdict, str, list[Finding]]:
+    result = evidence.result
+    if claim.claim == "composed" and evidence.namesake:
+        return "documented difference gone", f"{evidence.namesake} exists.", []
+    if result.status == "missing" and not claim.target_api.startswith(_OTHER_PACKAGES):
+        return "contradicted", f"{result.reason}.", []
+    if result.status not in ("agrees", "diverges"):
+        return "not testable here", f"The pair is {result.status}.", []
+    if claim.claim == "composed":
+        return "documented difference confirmed", "The target has no API of this name.", []
+
+    firm = [finding for finding in result.findings if not finding.marginal]
+    if claim.claim == "differs":
+        return _documented_difference(firm, evidence)
+    if against := [finding for finding in firm if not _is_allowed(finding, claim)]:
+        return "contradicted", f"{len(against)} finding(s) lie outside what it allows.", against
+    return "holds", "It allows what was found." if firm else "", []
+
+
+def _documented_difference(
+    findings: list[Finding], evidence: Evidence
+) -> tuple[ClaimVerdict, str, list[Finding]]:
+    """The tables' free text is not matched to findings, so any difference confirms one."""
+    result = evidence.result
+    if findings:
+        return "documented difference confirmed", "The results differ.", findings
+    if result.renames or evidence.is_converted:
+        return "documented difference confirmed", "The call must be written differently.", []
+    if result.limits or not all(result.dtypes.values()):
+        return "not testable here", "It agrees where it has a kernel, but lacks some.", []
+    return "documented difference gone", "No difference shows for torch's parameters.", []
+
+
+def _is_allowed(finding: Finding, claim: Claim) -> bool:
+    # A claim is about calls that work in torch.
+    if finding.kind == "accepts" or finding.torch_rejects:
+        return True
+    needed = finding.witness.choices
+    absent = set(claim.absent)
+    if claim.target == "mindspore":
+        absent |= _MINDSPORE_MAY_LACK
+        if finding.kind == "raises" and any(name.endswith(".dtype") for name in needed):
+            return True
+    return not absent.isdisjoint(map(subject, needed))
