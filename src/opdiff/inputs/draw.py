@@ -27,6 +27,9 @@ SHAPES: dict[str, Any] = {
     "is empty on its first axis": edge((0, 3)),
     "is empty on its last axis": edge((3, 0)),
 }
+_LONG = 100
+_LENGTHENED = 120
+"""It has many divisors, for the operations that need one."""
 _FREE_SPAN = (1e-3, 1e3)
 _MIXED_DTYPES = ("float32", "float64", "float16", "int64", "int32", "bool")
 
@@ -34,6 +37,17 @@ _MIXED_DTYPES = ("float32", "float64", "float16", "int64", "int32", "bool")
 def shapes(*ranks: int) -> dict[str, Any]:
     """The usual shapes that have one of these ranks."""
     return {label: shape for label, shape in SHAPES.items() if len(unmarked(shape)) in ranks}
+
+
+def _with_long_axes(menu: Mapping[str, Any]) -> Mapping[str, Any]:
+    """Kernels change path on a long axis, so a menu without one gains two."""
+    listed = [unmarked(shape) for shape in menu.values()]
+    if not listed[0] or any(n >= _LONG for shape in listed for n in shape):
+        return menu
+    first = listed[0]
+    longer = {"first": (_LENGTHENED, *first[1:]), "last": (*first[:-1], _LENGTHENED)}
+    ends = ("first", "last") if len(first) > 1 else ("last",)
+    return {**menu, **{f"is long on its {end} axis": alone(longer[end]) for end in ends}}
 
 
 class Draw(Chooser):
@@ -50,7 +64,7 @@ class Draw(Chooser):
 
         An axis longer than `least` is not shrunk below that.
         """
-        usual = self.pick(f"{name}.shape", among, "shape")
+        usual = self.pick(f"{name}.shape", _with_long_axes(among), "shape")
         sizes = {
             n: self.size(f"{name}.size{n}", n, least if n > least else 1)
             for n in dict.fromkeys(usual)
@@ -89,7 +103,7 @@ class Draw(Chooser):
 
     def moved(self, name: str, **options: Any) -> Tensor:
         """A tensor whose elements the operation only moves, so that few fills are needed."""
-        return self.tensor(name, values=fills.MOVED, signed=False, **options)
+        return self.tensor(name, values=fills.MOVED, **options)
 
     def plain(
         self, name: str, dtype: str, shape: Shape, span: tuple[float, float] | None = None
