@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from opdiff.declare import OMIT, Call, Draw, Tensor, case, dtypes, policy, port
+from opdiff.declare import Call, Draw, Tensor, case, policy, port, recipe
 
-ORDERED = (*dtypes.REAL, "bool")
+from .operands import ORDERED, axes, keepdim_with, reduced
 
 
 def counting(*shape: int) -> Tensor:
@@ -15,16 +15,21 @@ def counting(*shape: int) -> Tensor:
 
 def position(draw: Draw) -> Call:
     """torch documents the first of equal extremes, so positions compare exactly."""
-    x = draw.tensor("input", dtype=ORDERED)
+    x = reduced(draw, ORDERED)
     return Call(input=x, dim=draw.axis("dim", x.ndim, optional=True), keepdim=draw.flag("keepdim"))
 
 
 def extreme(draw: Draw) -> Call:
-    x = draw.tensor("input", dtype=ORDERED)
+    x = reduced(draw, ORDERED)
     if draw.pick("other", {"is left out": False, "is given": True}):
         return Call(input=x, other=draw.operand("other", x, scalars=False))
     dim = draw.axis("dim", x.ndim, optional=True)
-    return Call(input=x, dim=dim, keepdim=draw.flag("keepdim") if isinstance(dim, int) else OMIT)
+    return Call(input=x, dim=dim, keepdim=keepdim_with(draw, dim))
+
+
+def extreme_value(draw: Draw) -> Call:
+    x = reduced(draw, ORDERED)
+    return Call(input=x, dim=axes(draw, x.ndim), keepdim=draw.flag("keepdim"))
 
 
 POSITION = "(input, dim=None, keepdim=False)"
@@ -41,14 +46,23 @@ case("torch.max", EXTREME, policy=policy.EXACT)(extreme)
 case("torch.min", EXTREME, policy=policy.EXACT)(extreme)
 
 for name in ("max", "min"):
-    port(
-        f"torch.{name}",
-        f"paddle.{name}",
-        fix=f"""
-        rest = [other] if other is not None else [] if dim is None else [dim, keepdim]
-        paddle.compat.{name}(input, *rest)
-        """,
-    )
+    case(f"torch.a{name}", "(input, dim=(), keepdim=False)", policy=policy.EXACT)(extreme_value)
+    for owner in ("", "Tensor."):
+        port(
+            f"torch.{owner}{name}",
+            f"paddle.{owner}{name}",
+            fix=f"""
+            rest = [other] if other is not None else [] if dim is None else [dim, keepdim]
+            paddle.compat.{name}(input, *rest)
+            """,
+        )
+
+case("torch.aminmax", POSITION, policy=policy.EXACT)(position)
+recipe(
+    ("torch.aminmax", "torch.Tensor.aminmax"),
+    "paddle",
+    "paddle.min(input, dim, keepdim), paddle.max(input, dim, keepdim)",
+)
 
 ARGMIN_FIX = """
 flat = dim is None
