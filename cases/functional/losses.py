@@ -1,4 +1,4 @@
-"""Loss layers."""
+"""Losses on distances and on probabilities, as functions and as layers."""
 
 from typing import Any
 
@@ -7,6 +7,7 @@ from opdiff.declare import (
     Call,
     Draw,
     Tensor,
+    alone,
     case,
     dtypes,
     edge,
@@ -14,19 +15,10 @@ from opdiff.declare import (
     invalid,
     policy,
     port,
+    recipe,
 )
 
-LOGITS = (*fills.FINITE, fills.INFINITY, fills.NAN_INSIDE)
-
-
-def reduction(draw: Draw, *more: str) -> Any:
-    return draw.pick("reduction", [OMIT, "mean", "sum", "none", *more, invalid("average")])
-
-
-def optional(draw: Draw, name: str, like: Tensor, **shapes: tuple[int, ...]) -> Any:
-    menu = {f"is given per {per}": shape for per, shape in shapes.items()}
-    shape = draw.pick(name, {"is left out": None, **menu})
-    return OMIT if shape is None else draw.plain(name, like.dtype, shape, (0.2, 2.0))
+from .common import LOGITS, SUMMED, F, optional, reduction
 
 
 def probabilities(draw: Draw, name: str, dtype: str, shape: tuple[int, ...]) -> Tensor:
@@ -34,6 +26,7 @@ def probabilities(draw: Draw, name: str, dtype: str, shape: tuple[int, ...]) -> 
     menu = {
         "is between 0 and 1": p,
         "has only 0 and 1": p > 0.5,
+        "is near 1": 1 - p * 1e-3,
         "is near 1e-3": p * 1e-3,
         "is near 1e-8": edge(p * 1e-8),
         "is above 1": invalid(p + 1),
@@ -47,16 +40,43 @@ def distance(draw: Draw) -> Call:
     return Call(input=x, target=draw.operand("target", x, False), reduction=reduction(draw))
 
 
+def weighted_distance(draw: Draw) -> Call:
+    call = distance(draw)
+    x = call.arguments["input"]
+    given = alone(draw.plain("weight", x.dtype, x.shape, (0.2, 2.0)))
+    weight = draw.pick("weight", {"is left out": OMIT, "is given per element": given})
+    return Call(**call.arguments, weight=weight)
+
+
+case(f"{F}.l1_loss", "(input, target, reduction='mean', weight=None)")(weighted_distance)
+case(f"{F}.mse_loss", "(input, target, reduction='mean', weight=None)")(weighted_distance)
 case("torch.nn.L1Loss", "(reduction='mean')(input, target)")(distance)
 case("torch.nn.MSELoss", "(reduction='mean')(input, target)")(distance)
 
 
+@case(f"{F}.huber_loss", "(input, target, reduction='mean', delta=1.0, weight=None)")
+def huber(draw: Draw) -> Call:
+    delta = draw.pick("delta", [OMIT, 1.0, 0.5, 2.0, invalid(0.0)])
+    return Call(**weighted_distance(draw).arguments, delta=delta)
+
+
+@case(f"{F}.smooth_l1_loss", "(input, target, reduction='mean', beta=1.0)")
 @case("torch.nn.SmoothL1Loss", "(reduction='mean', beta=1.0)(input, target)")
 def smooth_l1(draw: Draw) -> Call:
     beta = draw.pick("beta", [OMIT, 1.0, 0.5, 2.0, edge(0.0), invalid(-1.0)])
     return Call(**distance(draw).arguments, beta=beta)
 
 
+port(
+    f"{F}.smooth_l1_loss",
+    "paddle.nn.functional.smooth_l1_loss",
+    fix="$api(input, target, reduction, delta=beta, is_huber=False)",
+)
+port(
+    f"{F}.smooth_l1_loss",
+    "mindspore.ops.smooth_l1_loss",
+    fix="$api(input, target, beta, reduction)",
+)
 port(
     "torch.nn.SmoothL1Loss",
     "paddle.nn.SmoothL1Loss",
@@ -69,6 +89,11 @@ port(
 )
 
 
+@case(
+    f"{F}.binary_cross_entropy",
+    "(input, target, weight=None, reduction='mean')",
+    policy=policy.LOG_PROBABILITY,
+)
 @case(
     "torch.nn.BCELoss",
     "(weight=None, reduction='mean')(input, target)",
@@ -85,6 +110,11 @@ def bce(draw: Draw) -> Call:
 
 
 @case(
+    f"{F}.binary_cross_entropy_with_logits",
+    "(input, target, weight=None, reduction='mean', pos_weight=None)",
+    policy=policy.LOG_PROBABILITY,
+)
+@case(
     "torch.nn.BCEWithLogitsLoss",
     "(weight=None, reduction='mean', pos_weight=None)(input, target)",
     policy=policy.LOG_PROBABILITY,
@@ -95,11 +125,16 @@ def bce_with_logits(draw: Draw) -> Call:
         input=x,
         target=probabilities(draw, "target", x.dtype, x.shape),
         weight=optional(draw, "weight", x, element=x.shape, column=x.shape[-1:]),
-        pos_weight=optional(draw, "pos_weight", x, column=x.shape[-1:]),
+        pos_weight=optional(draw, "pos_weight", x, column=x.shape[-1:], element=x.shape),
         reduction=reduction(draw),
     )
 
 
+@case(
+    f"{F}.kl_div",
+    "(input, target, reduction='mean', log_target=False)",
+    policy=policy.LOG_PROBABILITY,
+)
 @case(
     "torch.nn.KLDivLoss",
     "(reduction='mean', log_target=False)(input, target)",
@@ -118,60 +153,64 @@ def kl_divergence(draw: Draw) -> Call:
     )
 
 
-def class_labels(draw: Draw, shape: tuple[int, ...], classes: int) -> Tensor:
-    labels = draw.integers("target", shape, classes)
-    if labels.size:
-        changes = {
-            "has only valid labels": (slice(0), 0),
-            "has -100": (slice(None, None, 2), -100),
-            "is all -100": edge((slice(None), -100)),
-            "is out of range": invalid((slice(1), classes + 1)),
-        }
-        where, label = draw.pick("target.values", changes, "data")
-        labels.flat[where] = label
-    return Tensor(labels, "int64")
-
-
 @case(
-    "torch.nn.CrossEntropyLoss",
-    "(weight=None, ignore_index=-100, reduction='mean', label_smoothing=0.0)(input, target)",
+    f"{F}.poisson_nll_loss",
+    "(input, target, log_input=True, full=False, eps=1e-08, reduction='mean')",
     policy=policy.LOG_PROBABILITY,
 )
-def cross_entropy(draw: Draw) -> Call:
-    menu = {
-        "is 2-d": (5, 3),
-        "is square": (4, 4),
-        "is 3-d": (2, 3, 4),
-        "has as many positions as classes": (2, 3, 3),
-        "is 4-d": (2, 3, 4, 5),
-        "has no batch axis": (4,),
-        "has an empty batch": edge((0, 3)),
-    }
-    x = draw.tensor("input", dtype=dtypes.FLOATS, shape=menu, values=LOGITS)
-    axis = min(1, x.ndim - 1)
-    classes = x.shape[axis]
-    if draw.pick("target", {"holds class indices": False, "holds probabilities": True}):
-        p = draw.plain("target", "float64", x.shape).data
-        target = Tensor(dtypes.rounded(p / p.sum(axis, keepdims=True), x.dtype), x.dtype)
-        ignore_index = OMIT
-    else:
-        target = class_labels(draw, x.shape[:axis] + x.shape[axis + 1 :], classes)
-        ignore_index = draw.pick("ignore_index", [OMIT, 1, 0])
+def poisson(draw: Draw) -> Call:
+    x = draw.tensor("input", dtype=dtypes.FLOATS, values=LOGITS)
+    counts = draw.integers("target", x.shape, 5)
+    # The Stirling term starts above 1.
+    menu = {"holds counts": counts, "has fractions": counts * 0.75, "is large": 50 + 9 * counts}
+    target = dtypes.rounded(draw.pick("target.values", menu, "data"), x.dtype)
     return Call(
         input=x,
-        target=target,
-        weight=optional(draw, "weight", x, **{"class": (classes,)}),
-        ignore_index=ignore_index,
+        target=Tensor(target, x.dtype),
+        log_input=draw.flag("log_input"),
+        full=draw.flag("full"),
+        eps=draw.pick("eps", [OMIT, 0.1, edge(0.0)]),
         reduction=reduction(draw),
-        label_smoothing=draw.pick("label_smoothing", [OMIT, 0.0, 0.1]),
     )
 
 
-port(
-    "torch.nn.CrossEntropyLoss",
-    "mindspore.nn.CrossEntropyLoss",
-    fix="""
-    target = target.astype(mindspore.int32) if target.dtype == mindspore.int64 else target
-    mindspore.nn.CrossEntropyLoss(weight, ignore_index, reduction, label_smoothing)(input, target)
-    """,
+def variance(draw: Draw, x: Tensor) -> Any:
+    menu = {"is given per element": x.shape, "is a Python float": None}
+    if x.ndim > 1:
+        menu |= {"lacks the last axis": x.shape[:-1], "has a last axis of 1": (*x.shape[:-1], 1)}
+    shape = draw.pick("var", menu)
+    if shape is None:
+        return 0.75
+    factors = {"is near 1": 1, "is below eps": 1e-7, "is 0": edge(0), "is negative": invalid(-1)}
+    data = draw.plain("var", "float64", shape).data * draw.pick("var.values", factors, "data")
+    return Tensor(dtypes.rounded(data, x.dtype), x.dtype)
+
+
+@case(
+    f"{F}.gaussian_nll_loss",
+    "(input, target, var, full=False, eps=1e-06, reduction='mean')",
+    policy=policy.LOG_PROBABILITY,
+)
+def gaussian(draw: Draw) -> Call:
+    x = draw.tensor("input", dtype=dtypes.FLOATS, values=SUMMED)
+    return Call(
+        input=x,
+        target=draw.plain("target", x.dtype, draw.broadcast("target", x.shape)),
+        var=variance(draw, x),
+        full=draw.flag("full"),
+        eps=draw.pick("eps", [OMIT, 1e-3, 1.0]),
+        reduction=reduction(draw),
+    )
+
+
+@case(f"{F}._Reduction.get_enum", "(reduction)")
+def reduction_code(draw: Draw) -> Call:
+    names = ["mean", "sum", "none", "elementwise_mean", invalid("average")]
+    return Call(reduction=draw.pick("reduction", names))
+
+
+recipe(
+    f"{F}._Reduction.get_enum",
+    "paddle",
+    '{"none": 0, "mean": 1, "elementwise_mean": 1, "sum": 2}[reduction]',
 )

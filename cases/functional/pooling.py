@@ -1,43 +1,25 @@
-"""Average pooling."""
+"""Average and power-average pooling."""
 
 from collections.abc import Callable
 
 import numpy as np
 
-from opdiff.declare import OMIT, Call, Draw, Tensor, case, dtypes, edge, fills, invalid, port
+from opdiff.declare import OMIT, Call, Draw, Tensor, case, dtypes, edge, invalid, port
 
-VALUES = (fills.DISTINCT, fills.NEAR_HUNDRED, fills.TINY, fills.INFINITY, fills.NAN_INSIDE)
+from .common import F, images
+from .windows import adaptive_size, padding, window
 
 
 def average_pool(rank: int) -> Callable[[Draw], Call]:
     def generate(draw: Draw) -> Call:
-        lengths = (8, 7, 5)[:rank]
-        menu = {
-            "is batched": (2, 3, *lengths),
-            "has equal odd sides": (1, 2, *(9,) * rank),
-            "has equal even sides": (1, 2, *(6,) * rank),
-            "has no batch axis": (2, *lengths),
-            "has an empty batch": edge((0, 3, *lengths)),
-        }
-        dtype, shape = (
-            draw.dtype("input", (*dtypes.FLOATS, "int64")),
-            draw.shape("input", menu, least=4),
-        )
-        x = draw.tensor("input", dtype=dtype, shape=shape, values=VALUES)
-        kernels = {"is 3": 3, "is 2": 2, "is 1": 1, "is a tuple": (3, 2, 4)[:rank]}
-        kernels |= {"spans the input": x.shape[-rank:], "exceeds the input": invalid(30)}
-        strides = {"is left out": OMIT, "is 1": 1, "is 2": 2, "is a tuple": (2, 3, 1)[:rank]}
-        strides |= {"is above the kernel size": 5}
-        paddings = {"is left out": OMIT, "is 0": 0, "is 1": 1, "is a tuple": (1, 0, 1)[:rank]}
-        paddings |= {"exceeds half the kernel": invalid(6)}
+        x = images(draw, rank, (*dtypes.FLOATS, "int64"))
+        divisors = [OMIT, 5, 1, edge(-2), invalid(0)]
         return Call(
             input=x,
-            kernel_size=draw.pick("kernel_size", kernels),
-            stride=draw.pick("stride", strides),
-            padding=draw.pick("padding", paddings),
-            ceil_mode=draw.flag("ceil_mode"),
+            **window(draw, x.shape[-rank:]),
+            padding=padding(draw, rank),
             count_include_pad=draw.flag("count_include_pad"),
-            divisor_override=draw.pick("divisor_override", [OMIT, 5]) if rank > 1 else OMIT,
+            divisor_override=draw.pick("divisor_override", divisors) if rank > 1 else OMIT,
         )
 
     return generate
@@ -54,7 +36,6 @@ LAYER_PAGE = Call(
     kernel_size=1,
     stride=1,
 )
-F = "torch.nn.functional"
 case(f"{F}.avg_pool1d", f"(input, {WINDOW})", examples={"from MindSpore's page": POOL_1D_PAGE})(
     average_pool(1)
 )
@@ -92,3 +73,31 @@ port(
     fix="paddle.nn.AvgPool2D(kernel_size, stride, padding, ceil_mode, not count_include_pad, "
     "divisor_override)(input)",
 )
+
+
+def adaptive_average_pool(rank: int) -> Callable[[Draw], Call]:
+    def generate(draw: Draw) -> Call:
+        x = images(draw, rank)
+        return Call(input=x, output_size=adaptive_size(draw, x.shape[-rank:], allow_none=rank > 1))
+
+    return generate
+
+
+ADAPTIVE = "(input, output_size)"
+case((f"{F}.adaptive_avg_pool1d", "torch.adaptive_avg_pool1d"), ADAPTIVE)(adaptive_average_pool(1))
+case(f"{F}.adaptive_avg_pool2d", ADAPTIVE)(adaptive_average_pool(2))
+case(f"{F}.adaptive_avg_pool3d", ADAPTIVE)(adaptive_average_pool(3))
+
+
+def power_pool(rank: int) -> Callable[[Draw], Call]:
+    def generate(draw: Draw) -> Call:
+        x = images(draw, rank)
+        norm_type = draw.pick("norm_type", [2.0, 2, 1, 3, 1.5, edge(-1.0), invalid(0)])
+        return Call(input=x, norm_type=norm_type, **window(draw, x.shape[-rank:]))
+
+    return generate
+
+
+POWER = "(input, norm_type, kernel_size, stride=None, ceil_mode=False)"
+case(f"{F}.lp_pool1d", POWER)(power_pool(1))
+case(f"{F}.lp_pool2d", POWER)(power_pool(2))
