@@ -1,5 +1,6 @@
 """Random operations, compared by distribution."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from opdiff.declare import (
@@ -14,6 +15,7 @@ from opdiff.declare import (
     invalid,
     policy,
     port,
+    recipe,
 )
 
 # The mean of a long draw shows a shift that a hundred short draws could not.
@@ -32,12 +34,36 @@ case("torch.rand", "(size, dtype=None)", policy=policy.RANDOM)(continuous)
 case("torch.randn", "(size, dtype=None)", policy=policy.RANDOM)(continuous)
 
 
-@case("torch.randint", "(low=0, high=..., /, size=..., dtype=None)", policy=policy.RANDOM)
-def randint(draw: Draw) -> Call:
+def template(draw: Draw, among: Sequence[str] = dtypes.FLOATS) -> Tensor:
+    """A tensor that gives the draws their dtype and shape."""
+    return draw.plain("input", draw.dtype("input", among), draw.shape("input", SIZES))
+
+
+def continuous_like(draw: Draw) -> Call:
+    return Call(input=template(draw), dtype=draw.dtype_argument(dtypes.FLOATS[:3]))
+
+
+for name in ("rand", "randn"):
+    case(f"torch.{name}_like", "(input, dtype=None)", policy=policy.RANDOM)(continuous_like)
+    code = f"paddle.{name}(input.shape, dtype=input.dtype if dtype is None else dtype)"
+    recipe(f"torch.{name}_like", "paddle", code)
+
+
+def bounds(draw: Draw) -> dict[str, Any]:
     low = draw.pick("low", {"is positive": 2, "is left out": OMIT, "is negative": -3})
     high = draw.pick("high", {"is 5": 5, "is 100": 100, "is below low": invalid(-7)})
-    size = draw.shape("size", SIZES)
-    return Call(low=low, high=high, size=size, dtype=draw.dtype_argument(COUNTING))
+    return {"low": low, "high": high}
+
+
+@case("torch.randint", "(low=0, high=..., /, size=..., dtype=None)", policy=policy.RANDOM)
+def randint(draw: Draw) -> Call:
+    return Call(**bounds(draw), size=draw.shape("size", SIZES), dtype=draw.dtype_argument(COUNTING))
+
+
+@case("torch.randint_like", "(input, low=0, high=..., /, dtype=None)", policy=policy.RANDOM)
+def randint_like(draw: Draw) -> Call:
+    x = template(draw, COUNTING)
+    return Call(input=x, **bounds(draw), dtype=draw.dtype_argument(("int32", "float32")))
 
 
 @case("torch.randperm", "(n, dtype=None)", policy=policy.RANDOM)
@@ -93,7 +119,7 @@ port(
 )
 
 
-@case("torch.normal", "(mean, std, size=None)", policy=policy.RANDOM)
+@case("torch.normal", "(mean, std=1.0, /, size=None)", policy=policy.RANDOM)
 def normal(draw: Draw) -> Call:
     shape = draw.shape("result", SIZES)
     mean = draw.pick("mean", {"is a float": 1.5, "is a tensor": None})
@@ -103,11 +129,41 @@ def normal(draw: Draw) -> Call:
         "is 0": edge(0.0),
         "is negative": invalid(-1.0),
     }
-    std = draw.pick("std", spreads)
+    std = draw.pick("std", spreads | ({"is left out": OMIT} if mean is None else {}))
     if mean is not None and std is not None:
         return Call(mean=mean, std=std, size=shape)
     dtype = draw.dtype("each tensor", dtypes.FLOATS)
-    return Call(
-        mean=draw.plain("mean", dtype, shape) if mean is None else mean,
-        std=draw.plain("std", dtype, shape) if std is None else std,
+    if std is None:
+        forms = {"has the result's shape": shape, "has fewer axes": shape[1:]}
+        std = draw.plain(
+            "std", dtype, draw.pick("std.shape", forms, "shape") if mean is None else shape
+        )
+    return Call(mean=draw.plain("mean", dtype, shape) if mean is None else mean, std=std)
+
+
+# It always takes the shape, and takes it first.
+port(
+    "torch.normal",
+    "mindspore.ops.normal",
+    call="""
+    shape = getattr(mean, "shape", None) if size is None else size
+    mindspore.ops.normal(std.shape if shape is None else shape, mean, std)
+    """,
+)
+
+
+@case("torch.poisson", "(input)", policy=policy.RANDOM)
+def poisson(draw: Draw) -> Call:
+    # Samplers change their method at a rate of about 10.
+    spans = {"is below 3": (0.1, 3.0), "is above 10": (12.0, 90.0), "is 0": edge((0.0, 0.0))}
+    x = weights(
+        draw,
+        SIZES,
+        draw.pick("input.values", spans | {"is negative": invalid((-3.0, -1.0))}, "data"),
     )
+    return Call(input=x)
+
+
+port("torch.poisson", "mindspore.ops.poisson", call="$api(input.shape, input)")
+# Its first argument is how many draws to make at each rate.
+port("torch.poisson", "mindspore.ops.random_poisson", call="$api(mindspore.Tensor([1]), input)[0]")
