@@ -148,14 +148,16 @@ def histogramdd(draw: Draw) -> Call:
     rank = usual[-1]
     points = [draw.size(f"input.size{n}", n) if n > 1 else n for n in usual[:-1]]
     x = draw.tensor("input", dtype=dtype, shape=(*points, rank), values=MODERATE)
+    uneven = [edges(dtype, -at, 0.5, 1, 2.5 + at) for at in range(rank)]
     menu = {
         "is a count for each axis": [4, 3, 2][:rank],
         "is one count": 4,
-        "is edges for each axis": [edges(dtype, -at, 0.5, 1, 2.5 + at) for at in range(rank)],
+        "is a tuple of edges": tuple(uneven),
+        "is a list of edges": uneven,
         "has too many counts": invalid([2] * (rank + 1)),
     }
     bins = draw.pick("bins", menu)
-    counts = bins if isinstance(bins, list) else [bins] * rank
+    counts = [bins] * rank if isinstance(bins, int) else bins
     bounds: Any = OMIT
     if not isinstance(counts[0], Tensor):
         ends = draw.pick("range", RANGES)

@@ -12,14 +12,15 @@ from opdiff.declare import (
     edge,
     fills,
     invalid,
+    policy,
     port,
     recipe,
 )
 
 from .operands import INEXACT, LONG, MODERATE, axes, keepdim_with, reduced
 
-SPREAD = "(input, dim=None, unbiased=None, correction=1, keepdim=False)"
-DDOF = {"correction": "ddof", "unbiased": "ddof"}
+SPREAD = "(input, dim=None, unbiased=None, correction=None, keepdim=False)"
+DDOF = {"correction": "ddof"}
 
 
 def spread(draw: Draw) -> Call:
@@ -36,21 +37,27 @@ def spread(draw: Draw) -> Call:
 for name in ("std", "var", "std_mean", "var_mean"):
     case(f"torch.{name}", SPREAD, synonyms=DDOF)(spread)
 
+# These take no bool for `ddof`, and the methods have two overloads whose keywords do not mix.
+WITH_DDOF = """
+ddof = correction if unbiased is None else int(unbiased)
+$api(input, axis=dim, keepdims=keepdim, **({} if ddof is None else {"ddof": ddof}))
+"""
 for name in ("std", "var"):
-    # The method has two overloads, whose keywords do not mix. The table describes this one.
-    port(
-        f"torch.Tensor.{name}",
-        f"mindspore.Tensor.{name}",
-        renames={"dim": "axis", "keepdim": "keepdims", **DDOF},
-    )
+    port(f"torch.Tensor.{name}", f"mindspore.Tensor.{name}", call=WITH_DDOF)
+    port(f"torch.{name}", f"mindspore.numpy.{name}", call=WITH_DDOF)
 
 VARIANCE = """
-correction = correction if unbiased is None else int(unbiased)
+correction = int(unbiased is not False) if correction is None else correction
 variance = paddle.var(input, dim, keepdim=keepdim, correction=correction)
 """
 recipe("torch.var_mean", "paddle", f"{VARIANCE}variance, paddle.mean(input, dim, keepdim)")
 recipe("torch.std_mean", "paddle", f"{VARIANCE}variance.sqrt(), paddle.mean(input, dim, keepdim)")
 
+COVARIANCE = policy.Policy(
+    "covariance",
+    "A covariance is a sum of products of both signs, so it has the rounding of the variances.",
+    shared_scale=True,
+)
 NUMBERS = (*dtypes.REAL, *dtypes.COMPLEX)
 VARIABLES = {
     "is 2-d": (3, 5),
@@ -81,22 +88,29 @@ def weights(draw: Draw, name: str, dtype: str, count: int) -> Any:
     return draw.pick(name, menu)
 
 
-@case("torch.cov", "(input, correction=1, fweights=None, aweights=None)", synonyms=DDOF)
+@case(
+    "torch.cov",
+    "(input, correction=1, fweights=None, aweights=None)",
+    policy=COVARIANCE,
+    synonyms=DDOF,
+)
 def cov(draw: Draw) -> Call:
     x = reduced(draw, NUMBERS, VARIABLES, MODERATE)
     count = x.shape[-1] if x.ndim else 1
-    real = {"complex128": "float64"}.get(
-        x.dtype, x.dtype if x.dtype in dtypes.FLOATS else "float32"
-    )
+    correction = draw.pick("correction", [OMIT, 0, 1, 2])
+    if count == 1:
+        # With weights torch overwrites a single observation, and divides rounding noise by zero.
+        return Call(input=x, correction=correction)
+    real = "float64" if x.dtype == "complex128" else "float32"
     return Call(
         input=x,
-        correction=draw.pick("correction", [OMIT, 0, 1, 2]),
+        correction=correction,
         fweights=weights(draw, "fweights", "int64", count),
-        aweights=weights(draw, "aweights", real, count),
+        aweights=weights(draw, "aweights", x.dtype if x.dtype in dtypes.FLOATS else real, count),
     )
 
 
-@case("torch.corrcoef", "(input)")
+@case("torch.corrcoef", "(input)", policy=COVARIANCE)
 def corrcoef(draw: Draw) -> Call:
     # A constant variable's correlation is 0/0, or noise where its mean is rounded.
     varying = [label for label in MODERATE if label != fills.TIES]

@@ -122,6 +122,13 @@ def repeating(draw: Draw, x: Tensor, dim: Any) -> Tensor:
     return holding(x, runs.reshape(x.shape))
 
 
+def numeric_partner(draw: Draw, name: str, first: Tensor) -> str:
+    """The dtype of a second operand that torch does not take as bool."""
+    others = [d for d in ("float32", "float64", "float16", "int64", "int32") if d != first.dtype]
+    menu = {"has the same dtype": first.dtype, **{f"is {dtype}": dtype for dtype in others}}
+    return str(draw.pick(f"{name}.dtype", menu, "dtype"))
+
+
 def axes(draw: Draw, rank: int, optional: bool = True) -> Any:
     """The `dim` of a reduction that takes several axes."""
     rank = max(rank, 1)

@@ -22,6 +22,7 @@ MEDIAN = f"if dim is None:\n    return result{SELECTED}"
 # Nor which of equally frequent values is the mode. If one is the most frequent, its count tells.
 MOST_FREQUENT = f"{SELECT}(rows == values).sum(axis), selected == values"
 
+LOWER_MEDIAN = '$api(input, dim, keepdim, mode="min")'
 NOT_EMPTY = {label: shape for label, shape in RANKS.items() if "empty" not in label}
 
 
@@ -42,7 +43,8 @@ for name in ("median", "nanmedian"):
         f"torch.{name}", "(input, dim=None, keepdim=False)", policy=policy.EXACT, view=MEDIAN
     )
     declare(median(expects_nan=name == "nanmedian"))
-    port(f"torch.{name}", f"paddle.{name}", fix='$api(input, dim, keepdim, mode="min")')
+    for owner in ("", "Tensor."):
+        port(f"torch.{owner}{name}", f"paddle.{owner}{name}", fix=LOWER_MEDIAN)
 
 
 @case("torch.kthvalue", "(input, k, dim=-1, keepdim=False)", policy=policy.EXACT, view=SELECTED)

@@ -17,7 +17,7 @@ from opdiff.declare import (
     shapes,
 )
 
-from .operands import MODERATE, ORDERED, accumulated, length, reduced
+from .operands import MODERATE, ORDERED, accumulated, length, numeric_partner, reduced
 
 WITH_AN_AXIS = {**shapes(1, 2, 3, 4), "is 0-d": invalid(())}
 
@@ -102,7 +102,7 @@ def integral(draw: Draw) -> Call:
     shape = draw.pick("x", menu)
     if shape is None:
         return Call(y=y, dx=draw.pick("dx", [OMIT, 0.3, 2, -1.5, edge(0.0)]), dim=dim)
-    dtype = draw.partner_dtype("x", y)
+    dtype = numeric_partner(draw, "x", y)
     x = draw.tensor(
         "x", dtype=dtype, shape=shape, values=(fills.DISTINCT, fills.TIES), signed=False
     )

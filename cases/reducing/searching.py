@@ -6,7 +6,7 @@ import numpy as np
 
 from opdiff.declare import OMIT, SHAPES, Call, Draw, Tensor, case, dtypes, edge, fills, invalid
 
-from .operands import Data, holding
+from .operands import Data, holding, numeric_partner
 
 BOUNDARIES = {
     "is 1-d": (5,),
@@ -42,11 +42,11 @@ def with_hits(draw: Draw, name: str, x: Tensor, known: Data) -> Tensor:
 
 
 def sought(draw: Draw, name: str, among: Tensor, shape: Any, scalars: bool = True) -> Any:
-    """What is looked for in `among`: a tensor of any dtype, or a Python number."""
+    """What is looked for in `among`: a tensor of any numeric dtype, or a Python number."""
     forms = {"is a tensor": None, "is a Python float": 1.5, "is a Python int": 2}
     if scalars and (number := draw.pick(name, forms)):
         return number
-    x = draw.tensor(name, dtype=draw.partner_dtype(name, among), shape=shape)
+    x = draw.tensor(name, dtype=numeric_partner(draw, name, among), shape=shape)
     return with_hits(draw, name, x, among.data.reshape(-1))
 
 
@@ -58,12 +58,16 @@ def sought(draw: Draw, name: str, among: Tensor, shape: Any, scalars: bool = Tru
 def searchsorted(draw: Draw) -> Call:
     shuffled = draw.tensor("sorted_sequence", dtype=dtypes.REAL, shape=SEQUENCES, values=STEPS)
     batch = shuffled.shape[:-1]
-    batched = {
-        "has the sequence's leading axes": (*batch, 6),
-        "is empty on its last axis": edge((*batch, 0)),
-        "has other leading axes": invalid((7, *batch[1:], 6)),
-    }
-    values = sought(draw, "values", shuffled, batched if batch else SHAPES, scalars=not batch)
+    shape: Any = SHAPES
+    if batch:
+        count = draw.size("values.size", 6)
+        menu = {
+            "has the sequence's leading axes": (*batch, count),
+            "is empty on its last axis": edge((*batch, 0)),
+            "has other leading axes": invalid((batch[0] + 1, *batch[1:], count)),
+        }
+        shape = draw.pick("values.shape", menu, "shape")
+    values = sought(draw, "values", shuffled, shape, scalars=not batch)
     sequence = shuffled
     sorter: Any = OMIT
     if shuffled.ndim:
@@ -111,8 +115,11 @@ def isin(draw: Draw) -> Call:
     x = draw.tensor("elements", dtype=dtypes.REAL)
     sets = {**BOUNDARIES, "is 2-d": (2, 3), "is 0-d": edge(())}
     tests = sought(draw, "test_elements", x, sets)
-    forms = {"is a tensor": x, "is a Python int": 2}
-    elements = draw.pick("elements", forms) if isinstance(tests, Tensor) else x
+    elements: Any = x
+    if isinstance(tests, Tensor):
+        # torch itself fails on a set that is not contiguous, which does not make it wrong input.
+        tests = Tensor(tests.data, tests.dtype)
+        elements = draw.pick("elements", {"is a tensor": x, "is a Python int": 2})
     # The result is undefined if the promise is false, also after promotion to a common dtype.
     may_promise = is_unique(x) and is_unique(tests) and getattr(tests, "dtype", x.dtype) == x.dtype
     promise = draw.pick("assume_unique", [OMIT, False] + [True] * may_promise)

@@ -1,7 +1,7 @@
 """Reductions that only ask whether an element is zero."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -9,16 +9,16 @@ from opdiff.declare import Call, Draw, Tensor, case, dtypes, fills
 
 from .operands import MODERATE, RANKS, axes, holding
 
-DTYPES = ("bool", *(dtype for dtype in dtypes.ALL if dtype != "bool"))
+BOOL_FIRST = ("bool", *(dtype for dtype in dtypes.ALL if dtype != "bool"))
 NONZERO = [
     label for label in (*MODERATE, fills.HUGE, "is the lowest integer") if label != fills.ZEROS
 ]
 FEW_ZEROS, MOSTLY_ZERO = "has a few zeros", "is mostly zero"
 
 
-def with_zeros(draw: Draw, usual: str) -> Tensor:
+def with_zeros(draw: Draw, among: Sequence[str], usual: str) -> Tensor:
     """`usual` names the share of zeros at which some slices answer True and others False."""
-    dtype, shape = draw.dtype("input", DTYPES), draw.shape("input", RANKS)
+    dtype, shape = draw.dtype("input", among), draw.shape("input", RANKS)
     count = math.prod(shape)
     if not count:
         return draw.plain("input", dtype, shape)
@@ -43,7 +43,7 @@ def with_zeros(draw: Draw, usual: str) -> Tensor:
 
 def quantifier(usual: str) -> Callable[[Draw], Call]:
     def generate(draw: Draw) -> Call:
-        x = with_zeros(draw, usual)
+        x = with_zeros(draw, BOOL_FIRST, usual)
         return Call(input=x, dim=axes(draw, x.ndim), keepdim=draw.flag("keepdim"))
 
     return generate
@@ -55,5 +55,5 @@ case("torch.any", "(input, dim=None, keepdim=False)")(quantifier(MOSTLY_ZERO))
 
 @case("torch.count_nonzero", "(input, dim=None)")
 def count_nonzero(draw: Draw) -> Call:
-    x = with_zeros(draw, FEW_ZEROS)
+    x = with_zeros(draw, dtypes.ALL, FEW_ZEROS)
     return Call(input=x, dim=axes(draw, x.ndim))
