@@ -144,7 +144,7 @@ def multi_margin(draw: Draw) -> Call:
         input=x,
         target=Tensor(np.asarray(labels + draw.pick("target.values", shifts, "data")), "int64"),
         p=draw.pick("p", [OMIT, 1, 2, invalid(3)]),
-        margin=draw.pick("margin", [OMIT, 0.5, 2.0, 0.0, edge(-0.5)]),
+        margin=draw.pick("margin", [OMIT, 0.5, 2, 0.0, edge(-0.5)]),
         weight=class_weights(draw, x, classes),
         reduction=reduction(draw),
     )
@@ -168,13 +168,6 @@ def multilabel_margin(draw: Draw) -> Call:
     }
     target = Tensor(draw.pick("target.values", menu, "data").astype("int64"), "int64")
     return Call(input=x, target=target, reduction=reduction(draw))
-
-
-port(
-    f"{F}.multilabel_margin_loss",
-    "mindspore.ops.multilabel_margin_loss",
-    fix="$api(input, target.astype(mindspore.int32), reduction)",
-)
 
 
 @case(

@@ -64,7 +64,7 @@ def stride(draw: Draw, rank: int) -> Any:
 
 def dilation(draw: Draw, rank: int) -> Any:
     menu = {"is left out": OMIT, "is 1": 1, "is 2": 2, "is a tuple": (3, 1, 2)[:rank]}
-    return draw.pick("dilation", {**menu, "is 0": invalid(0)})
+    return draw.pick("dilation", {**menu, "is negative": invalid(-1)})
 
 
 def padding(draw: Draw, rank: int, *names: str) -> Any:

@@ -44,9 +44,11 @@ def activations(draw: Draw, name: str, menu: dict[str, Any]) -> Tensor:
     return draw.plain(name, dtype, draw.shape(name, menu, least=2))
 
 
-def rate(draw: Draw, *more: Any) -> Any:
-    # Not 0.5 first: there the rate of keeping and the rate of dropping are the same.
-    return draw.pick("p", [0.2, *more, 0.0, edge(1.0), alone(0), invalid(1.5), invalid(-0.1)])
+def rate(draw: Draw, x: Tensor, *more: Any) -> Any:
+    # Not 0.5 first: there the rate of keeping and the rate of dropping are the same. In float64,
+    # a scale of 1 / 0.9 that was rounded to float32 would pass for another distribution.
+    rates = [0.75, *[0.1] * (x.dtype != "float64"), *more, 0.0]
+    return draw.pick("p", [*rates, edge(1.0), alone(0), invalid(1.5), invalid(-0.1)])
 
 
 def function(menu: dict[str, Any], trains: bool = True) -> Callable[[Draw], Call]:
@@ -54,9 +56,10 @@ def function(menu: dict[str, Any], trains: bool = True) -> Callable[[Draw], Call
 
     def generate(draw: Draw) -> Call:
         modes = [OMIT, False, alone(True)] if trains else [True, OMIT, False]
+        x = activations(draw, "input", menu)
         return Call(
-            input=activations(draw, "input", menu),
-            p=rate(draw, OMIT),
+            input=x,
+            p=rate(draw, x, OMIT),
             training=draw.pick("training", modes),
             inplace=draw.pick("inplace", [OMIT, alone(True), alone(False)]),
         )
@@ -67,7 +70,7 @@ def function(menu: dict[str, Any], trains: bool = True) -> Callable[[Draw], Call
 def native(menu: dict[str, Any]) -> Callable[[Draw], Call]:
     def generate(draw: Draw) -> Call:
         x = activations(draw, "input", menu)
-        return Call(input=x, p=rate(draw), train=draw.pick("train", [True, False]))
+        return Call(input=x, p=rate(draw, x), train=draw.pick("train", [True, False]))
 
     return generate
 

@@ -173,7 +173,8 @@ def attention(draw: Draw) -> Call:
         "is 2-d": (3, 8),
         "has an empty batch": edge((0, 4, 3, 8)),
     }
-    values = (fills.DISTINCT, fills.NEAR_TEN, fills.NEAR_HUNDRED, fills.SMALL, fills.NAN_INSIDE)
+    # Finite only: torch's own kernels disagree on whether a query with NaN gives NaN or zeros.
+    values = (fills.DISTINCT, fills.NEAR_TEN, fills.NEAR_HUNDRED, fills.SMALL)
     query = draw.tensor("query", dtype=dtypes.FLOATS, shape=menu, values=values)
     *outer, length, width = query.shape
     lengths = {"is as long as query": length, "is longer than query": length + 2}
@@ -196,7 +197,8 @@ def attention(draw: Draw) -> Call:
         # Only at these two is the result not random.
         dropout_p=draw.pick("dropout_p", [OMIT, 0.0, edge(1.0)]),
         is_causal=causal,
-        scale=draw.pick("scale", [OMIT, 1.0, 0.125, edge(0.0)]),
+        # With a causal mask torch multiplies -inf by a scale of 0.
+        scale=draw.pick("scale", [OMIT, 1.0, 0.125, *[edge(0.0)] * (causal is not True)]),
         enable_gqa=gqa,
     )
 

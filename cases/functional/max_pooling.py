@@ -36,7 +36,7 @@ def selected(rank: int) -> str:
         indices = result[1].reshape(*planes.shape[:-1], -1).astype("int64")
         inside = (indices >= 0) & (indices < planes.shape[-1])
         found = np.take_along_axis(planes, np.where(inside, indices, 0), -1)
-        result = [result[0], found, inside]
+        result = {{"values": result[0], "input at indices": found, "indices in range": inside}}
     result
     """
 

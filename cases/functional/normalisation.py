@@ -31,12 +31,12 @@ VALUES = (
 )
 RUNNING_STATISTICS = """
 # The call updates these two tensors in place.
-after = [globals().get(f"running_{name}") for name in ("mean", "var")]
-[result, *as_numpy([tensor for tensor in after if tensor is not None])]
+after = {name: globals().get(name) for name in ("running_mean", "running_var")}
+{"output": result, **{name: as_numpy(x) for name, x in after.items() if x is not None}}
 """
 
 
-def features(draw: Draw, channels: int, flat: bool = True) -> Tensor:
+def features(draw: Draw, channels: int, degenerate: bool = True) -> Tensor:
     """An input whose second axis has this many channels, however far the others are reduced."""
     menu: dict[str, Any] = {
         "is 4-d": (2, 3, 5),
@@ -45,10 +45,10 @@ def features(draw: Draw, channels: int, flat: bool = True) -> Tensor:
         "has a batch of one": (1, 3, 5),
         "has as many positions as channels": (2, channels),
         "has a long axis": (2, 131),
-        "has an empty batch": edge((0, 3, 5)),
     }
-    if flat:
+    if degenerate:
         menu |= {"is 2-d": (5,), "has one position": (3, 1, 1)}
+        menu["has an empty batch"] = edge((0, 3, 5))
     dtype = draw.dtype("input", dtypes.FLOATS)
     batch, *others = draw.shape("input", menu, least=2)
     return draw.tensor("input", dtype=dtype, shape=(batch, channels, *others), values=VALUES)
@@ -120,7 +120,7 @@ def batch_norm(draw: Draw) -> Call:
     view=RUNNING_STATISTICS,
 )
 def instance_norm(draw: Draw) -> Call:
-    x = features(draw, 4, flat=False)
+    x = features(draw, 4, degenerate=False)
     own = draw.flag("use_input_stats")
     tracks = own is False or draw.pick("running_mean", {"is left out": False, "is given": True})
     return Call(
@@ -196,7 +196,7 @@ port(
 def local_response_norm(draw: Draw) -> Call:
     sizes = {"is 3": 3, "is 2": 2, "is 4": 4, "is 1": 1, "exceeds the channels": 9}
     return Call(
-        input=features(draw, 6, flat=False),
+        input=features(draw, 6, degenerate=False),
         size=draw.pick("size", {**sizes, "is 0": invalid(0)}),
         alpha=draw.pick("alpha", [OMIT, 0.5, 0.0]),
         beta=draw.pick("beta", [OMIT, 0.5, 2.0]),

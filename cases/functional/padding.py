@@ -99,14 +99,14 @@ port(
 )
 
 
-def stack(draw: Draw, image: Shape) -> Tensor:
+def stack(draw: Draw, image: Shape, more: dict[str, Any]) -> Tensor:
     """Images of this shape, under any number of leading axes."""
     menu = {
         "is 4-d": (2, *image),
         "has a batch of one": (1, *image),
         "is 3-d": image,
         "is 5-d": (2, 3, *image),
-        "has an empty batch": edge((0, *image)),
+        **more,
         "does not divide": invalid((2, *(n + 1 for n in image))),
     }
     dtype = draw.dtype("input")
@@ -117,7 +117,8 @@ def stack(draw: Draw, image: Shape) -> Tensor:
 def pixel_shuffle(draw: Draw) -> Call:
     factor = draw.pick("upscale_factor", [2, 3, 1, invalid(0), invalid(-2)])
     channels = draw.size("channels", 2) * max(factor**2, 1)
-    x = stack(draw, (channels, draw.size("height", 3), draw.size("width", 2)))
+    image = (channels, draw.size("height", 3), draw.size("width", 2))
+    x = stack(draw, image, {"has an empty batch": edge((0, *image))})
     return Call(input=x, upscale_factor=factor)
 
 
@@ -126,7 +127,9 @@ def pixel_unshuffle(draw: Draw) -> Call:
     factor = draw.pick("downscale_factor", [2, 3, 1, invalid(0), invalid(-2)])
     step = max(abs(factor), 1)
     sides = (draw.size("height", 3) * step, draw.size("width", 2) * step)
-    return Call(input=stack(draw, (draw.size("channels", 2), *sides)), downscale_factor=factor)
+    # No empty batch: torch returns that in the shape it came in.
+    x = stack(draw, (draw.size("channels", 2), *sides), {})
+    return Call(input=x, downscale_factor=factor)
 
 
 @case(f"{F}.channel_shuffle", "(input, groups)", policy=policy.EXACT)
