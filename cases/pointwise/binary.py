@@ -99,10 +99,14 @@ exponent = exponent if paddle.is_tensor(exponent) else paddle.full([], exponent,
 wide = "complex128" if input.is_complex() or exponent.is_complex() else "float64"
 result = paddle.pow(input.astype(wide), exponent.astype(wide))
 """
-STORED = "input[...] = result\ninput"
+STORED = "assert result.shape == input.shape\ninput.copy_(result.astype(input.dtype))"
 """Ends the recipe for an in-place form."""
 recipe(("torch.float_power", "torch.Tensor.float_power"), "paddle", FLOAT_POWER + "result")
-recipe("torch.Tensor.float_power_", "paddle", FLOAT_POWER + STORED)
+recipe(
+    "torch.Tensor.float_power_",
+    "paddle",
+    FLOAT_POWER + "assert result.dtype == input.dtype\n" + STORED,
+)
 
 SELECTION = replace(RICH, dtypes=NOT_COMPLEX, other_values=SOME_VALUES, numbers={})
 binary("torch.maximum", operands=SELECTION, judged=policy.EXACT)
@@ -179,7 +183,13 @@ recipe(
     real_recipe(f"paddle.where(x == y, x + 1, x.maximum(y) + (2 ** -abs(x - y)).log1p() / {LOG_2})")
     + "result",
 )
-recipe(("torch.ldexp", "torch.Tensor.ldexp"), "paddle", real_recipe("x * 2**y") + "result")
+recipe(
+    ("torch.ldexp", "torch.Tensor.ldexp"),
+    "paddle",
+    real_recipe("x * 2**y")
+    + 'scale = other if other.is_complex() else other.astype("float32")\n'
+    + "input * paddle.full_like(scale, 2) ** scale if input.is_complex() else result",
+)
 
 # complex32, which half precision would give, has no counterpart in numpy or in the targets.
 WIDE_FLOATS = ("float32", "float64")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -76,10 +77,10 @@ def related_tensor(draw: Draw, x: Tensor, dtype: str, shape: Shape, whole: bool 
     if not data.size:
         return Tensor(data, dtype)
     mixed = cycle((0, 1, -1, 0, -1), shape)
-    menu: dict[str, Any] = {"equals input": data} if whole else {}
+    menu: dict[str, Any] = {"is a copy of input": data} if whole else {}
     menu |= {
-        "equals input in places": moved(data, dtype, mixed, by_least=False),
-        "equals input": data,
+        "is a copy of input in places": moved(data, dtype, mixed, by_least=False),
+        "is a copy of input": data,
         "is within a last digit of input": moved(data, dtype, np.roll(mixed, -1), by_least=True),
         "differs in the last element": moved(data, dtype, only_last(1, shape), by_least=True),
         "is input reversed": np.flip(data),
@@ -157,15 +158,17 @@ _MARGIN = 0.05
 
 
 @np.errstate(all="ignore")
-def near(draw: Draw, x: Tensor, rtol: float, atol: float) -> Tensor:
+def near(draw: Draw, x: Tensor, rtol: float, atol: float, whole: bool) -> Tensor:
     """An operand at given multiples of the tolerance from `x`."""
     shape = draw.broadcast("other", x.shape)
     data = aligned(x.data, shape)
     if not data.size:
         return Tensor(data, x.dtype)
-    menu = {
+    within = cycle((0.5, -0.5, 0), shape)
+    menu: dict[str, Any] = {"is within the tolerance": within} if whole else {}
+    menu |= {
         "is on both sides of the tolerance": cycle((0.5, 3, 0, -0.5, -3, 1.2, -0.8), shape),
-        "is within the tolerance": cycle((0.5, -0.5, 0), shape),
+        "is within the tolerance": within,
         "is too far in the last element": only_last(3, shape),
         "equals input": np.zeros(shape),
         "is at the tolerance": np.ones(shape),
@@ -187,16 +190,17 @@ def near(draw: Draw, x: Tensor, rtol: float, atol: float) -> Tensor:
     return Tensor(dtypes.rounded(np.where(unsure, data, other), x.dtype), x.dtype)
 
 
-def closeness(draw: Draw) -> Call:
+def closeness(draw: Draw, whole: bool) -> Call:
     # Near overflow the difference of the operands is itself rounded or wrapped.
     values = [label for label in SOME_VALUES if label != fills.HUGE]
     x = replace(LEAN, dtypes=dtypes.ALL, values=values).first(draw)
     rtol = draw.pick("rtol", [OMIT, 1e-3, 0.5, 0.0, invalid(-0.5)])
     atol = draw.pick("atol", [OMIT, 1e-4, 2.0, 0.0, 1])
-    other = near(draw, x, 1e-5 if rtol is OMIT else abs(rtol), 1e-8 if atol is OMIT else atol)
+    tolerances = (1e-5 if rtol is OMIT else abs(rtol), 1e-8 if atol is OMIT else atol)
+    other = near(draw, x, *tolerances, whole)
     return Call(input=x, other=other, rtol=rtol, atol=atol, equal_nan=draw.flag("equal_nan"))
 
 
 CLOSENESS = "(input, other, rtol=1e-05, atol=1e-08, equal_nan=False)"
-case("torch.isclose", CLOSENESS)(closeness)
-case("torch.allclose", CLOSENESS)(closeness)
+case("torch.isclose", CLOSENESS)(partial(closeness, whole=False))
+case("torch.allclose", CLOSENESS)(partial(closeness, whole=True))

@@ -137,8 +137,9 @@ def one(among: tuple[str, ...]) -> Generator:
     return lambda draw: Call(input=draw.tensor("input", dtype=among))
 
 
-operator("neg", "-input", one(dtypes.ALL), "(input)")
-operator("pos", "+input", one(dtypes.ALL), "(input)")
+NUMERIC = (*dtypes.REAL, *dtypes.COMPLEX)
+operator("neg", "-input", one(NUMERIC), "(input)")
+operator("pos", "+input", one(NUMERIC), "(input)")
 operator("abs", "abs(input)", one(dtypes.ALL), "(input)")
 operator("invert", "~input", one(INTEGRAL), "(input)")
 
@@ -147,7 +148,7 @@ exclude("torch.Tensor.__not__", "Neither Python nor torch has this method: `not 
 
 def matrix_product(draw: Draw) -> Call:
     values = (fills.DISTINCT, fills.NEAR_HUNDRED, fills.INFINITY, fills.NAN_INSIDE)
-    x = draw.tensor("input", dtype=(*dtypes.REAL, *dtypes.COMPLEX), values=values)
+    x = draw.tensor("input", dtype=NUMERIC, values=values)
     inner = x.shape[-1] if x.ndim else 1
     shapes: dict[str, Any] = {
         "is a matrix": (inner, 2),

@@ -8,6 +8,7 @@ from opdiff.declare import (
     OMIT,
     Call,
     Draw,
+    Shape,
     Tensor,
     case,
     dtypes,
@@ -36,44 +37,55 @@ BOUND_NAMES = {"min": "xmin", "max": "xmax"}
 LOW, HIGH = (0.3, 1.9), (2.0, 3.5)
 
 
-def bound(draw: Draw, name: str, x: Tensor, optional: bool = True) -> Any:
-    whole, span = (1, LOW) if name == "min" else (2, HIGH)
+def bound_tensor(draw: Draw, name: str, shape: Shape, dtype: str) -> Tensor:
+    data = draw.plain(name, "float64", shape, LOW if name == "min" else HIGH).data
+    return Tensor(dtypes.rounded(data, dtype), dtype)
 
-    def tensor(shape: tuple[int, ...], dtype: str = x.dtype) -> Tensor:
-        data = draw.plain(f"bound{whole}", "float64", shape, span).data
-        return Tensor(dtypes.rounded(data, dtype), dtype)
 
-    row = x.shape[-1:]
+def number_bounds(draw: Draw, name: str, x: Tensor) -> dict[str, Any]:
+    whole = 1 if name == "min" else 2
     menu: dict[str, Any] = {
         "is an int": whole,
         "is a float": whole + 0.3,
-        "is a tensor": tensor(row),
-        "is a 0-d tensor": tensor(()),
-        "is a tensor with more axes": tensor((2, *x.shape)),
-        "is a tensor of another dtype": tensor(
-            row, "float64" if x.dtype == "float32" else "float32"
-        ),
         "is 0": 0,
         "is negative": -1,
+        # The one tensor that torch takes beside a number.
+        "is a 0-d tensor": bound_tensor(draw, name, (), x.dtype),
         "is infinite": edge(-INF if name == "min" else INF),
         "is NaN": edge(NAN),
     }
     if name == "min":
         menu |= {"is 1e-12": 1e-12, "is above max": edge(4)}
-    else:
+    elif x.dtype != "float16":
         menu["is 2**24 + 1"] = edge(2**24 + 1)
+    return {label: option for label, option in menu.items() if holds(x.dtype, option)}
+
+
+def tensor_bounds(draw: Draw, name: str, x: Tensor) -> dict[str, Any]:
+    row = x.shape[-1:]
+    other_dtype = "float64" if x.dtype == "float32" else "float32"
+    menu: dict[str, Any] = {
+        "has input's shape": bound_tensor(draw, name, x.shape, x.dtype),
+        "is a row": bound_tensor(draw, name, row, x.dtype),
+        "has more axes": bound_tensor(draw, name, (2, *x.shape), x.dtype),
+        "has another dtype": bound_tensor(draw, name, row, other_dtype),
+    }
+    if name == "min":
+        menu["is above max in places"] = edge(draw.plain(name, x.dtype, x.shape, (0.3, 6.0)))
     if x.dtype in dtypes.FLOATS and x.data.size:
-        gapped = tensor(row)
-        gapped.data.flat[0] = NAN
-        menu["is a tensor with NaN"] = edge(gapped)
+        with_nan = bound_tensor(draw, name, row, x.dtype)
+        with_nan.data.flat[0] = NAN
+        menu["has NaN"] = edge(with_nan)
     if row and row[0] > 1:
-        menu["does not broadcast"] = invalid(tensor((row[0] + 1,)))
-    if optional:
-        menu |= {"is left out": OMIT, "is None": None}
-    # torch checks that a bound fits, and float16 ends at 65504.
-    if x.dtype == "float16":
-        menu.pop("is 2**24 + 1", None)
-    return draw.pick(name, {label: b for label, b in menu.items() if holds(x.dtype, b)})
+        menu["does not broadcast"] = invalid(bound_tensor(draw, name, (row[0] + 1,), x.dtype))
+    return menu
+
+
+def clamping(draw: Draw, x: Tensor, *names: str) -> Call:
+    """Of two bounds either may be left out."""
+    kind = draw.pick("bound", {"is a number": number_bounds, "is a tensor": tensor_bounds})
+    absent = {"is left out": OMIT, "is None": None} if len(names) > 1 else {}
+    return Call(input=x, **{name: draw.pick(name, kind(draw, name, x) | absent) for name in names})
 
 
 @case(
@@ -84,19 +96,17 @@ def bound(draw: Draw, name: str, x: Tensor, optional: bool = True) -> Any:
 )
 def clamp(draw: Draw) -> Call:
     x = draw.tensor("input", dtype=NOT_COMPLEX, values=(*SOME_VALUES, fills.NAN_FIRST))
-    return Call(input=x, min=bound(draw, "min", x), max=bound(draw, "max", x))
+    return clamping(draw, x, "min", "max")
 
 
 @case("torch.clamp_min", "(input, min)", policy=policy.EXACT)
 def clamp_min(draw: Draw) -> Call:
-    x = LEAN.first(draw)
-    return Call(input=x, min=bound(draw, "min", x, optional=False))
+    return clamping(draw, LEAN.first(draw), "min")
 
 
 @case("torch.clamp_max", "(input, max)", policy=policy.EXACT)
 def clamp_max(draw: Draw) -> Call:
-    x = LEAN.first(draw)
-    return Call(input=x, max=bound(draw, "max", x, optional=False))
+    return clamping(draw, LEAN.first(draw), "max")
 
 
 @case("torch.lerp", "(input, end, weight)")
