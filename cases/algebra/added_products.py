@@ -43,7 +43,9 @@ def added(api: str, left: str, right: str, equation: str) -> None:
         kinds = fills.FINITE if alpha == 0 else SUMMED
         a = draw.tensor(left, dtype=dtype, shape=axes(ours), values=kinds)
         b = second(draw, right, dtype, axes(layout(draw, right, partners)), (fills.DISTINCT,))
-        shape = axes(layout(draw, "input", addends))
+        # With an empty matrix torch.addmv forgets to broadcast.
+        broadcasts = a.data.size > 0 or len(result) > 1
+        shape = axes(layout(draw, "input", addends if broadcasts else result))
         values = (fills.DISTINCT, fills.NAN_FIRST, fills.INFINITY)
         return Call(
             input=draw.tensor("input", dtype=dtype, shape=shape, values=values, signed=False),
@@ -62,8 +64,8 @@ added("torch.baddbmm", "batch1", "batch2", "bmk,bkn->bmn")
 PADDLE_PRODUCTS = {
     "addmv": "paddle.mm(mat, vec)",
     "addr": "paddle.outer(vec1, vec2)",
-    "addbmm": "paddle.bmm(batch1, batch2).sum(0).astype(input.dtype)",
-    "baddbmm": "paddle.bmm(batch1, batch2)",
+    "addbmm": "paddle.matmul(batch1, batch2).sum(0).astype(input.dtype)",
+    "baddbmm": "paddle.matmul(batch1, batch2)",
 }
 # For these two a table names the product alone, as one step of the conversion.
 STEPS = {"addmv": "paddle.mm", "addr": "paddle.outer"}
@@ -73,7 +75,7 @@ for name, product in PADDLE_PRODUCTS.items():
     total = "beta * input + product if beta else product"
     forms = {
         (f"torch.{name}", f"torch.Tensor.{name}"): steps + total,
-        (f"torch.Tensor.{name}_",): f"{steps}paddle.assign({total}, input)",
+        (f"torch.Tensor.{name}_",): f"{steps}input[...] = {total}\ninput",
     }
     for apis, code in forms.items():
         recipe(apis, "paddle", code)

@@ -19,7 +19,14 @@ def square(draw: Draw) -> Call:
 
 case(("torch.det", "torch.linalg.det"), "(input)")(square)
 case(("torch.slogdet", "torch.linalg.slogdet"), "(input)", policy=LOGARITHM)(square)
-port("torch.slogdet", "paddle*.slogdet", fix="tuple(paddle.linalg.slogdet(input).unbind(0))")
+port(
+    "torch.slogdet",
+    "paddle*.slogdet",
+    fix="""
+    sign, logarithm = paddle.linalg.slogdet(input).unbind(0)
+    (sign, logarithm.real() if input.is_complex() else logarithm)
+    """,
+)
 case("torch.logdet", "(input)", policy=LOGARITHM)(square)
 recipe(
     ("torch.logdet", "torch.Tensor.logdet"),
@@ -36,7 +43,7 @@ def cond(draw: Draw) -> Call:
     p = draw.pick("p", [OMIT, 2, -2, "fro", "nuc", 1, -1, math.inf, -math.inf, invalid(3)])
     if p in (OMIT, 2, -2):
         # Of a singular matrix these would divide by the rounding error in a zero.
-        return Call(input=matrix(draw, "input", RECTANGULAR, REGULAR), p=p)
+        return Call(input=matrix(draw, "input", {"is square": (3, 3), **RECTANGULAR}, REGULAR), p=p)
     kinds = REGULAR | {"is singular": ANY["is singular"]}
     return Call(input=matrix(draw, "input", SQUARE, kinds), p=p)
 

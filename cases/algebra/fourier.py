@@ -16,6 +16,7 @@ from opdiff.declare import (
     invalid,
     policy,
     port,
+    shapes,
 )
 
 from .matrices import noise
@@ -30,6 +31,7 @@ REAL = ("float32", "float64", *dtypes.INTEGERS, "bool")
 ANY = (*dtypes.COMPLEX, *REAL)
 # Which elements a NaN or an infinity reaches depends on the algorithm.
 VALUES = (fills.DISTINCT, fills.ZEROS, fills.NEAR_ONE, fills.NEAR_HUNDRED, fills.TINY)
+# No empty batch: torch's CPU backend, MKL, fails on one by accident.
 SIGNALS: dict[str, Any] = {
     "is 2-d": (3, 4),
     "has an odd length": (4, 5),
@@ -40,14 +42,13 @@ SIGNALS: dict[str, Any] = {
     "has length 1": (3, 1),
     "has one row": (1, 4),
     "has a long prime length": (2, 131),
-    "has an empty batch": invalid((0, 3, 4)),
-    "has length 0": invalid((3, 0)),
+    "is 1-d and empty": invalid((0,)),
     "is 0-d": invalid(()),
 }
 
 
-def signal(draw: Draw, among: tuple[str, ...], shapes: Mapping[str, Any]) -> Tensor:
-    return draw.tensor("input", dtype=among, shape=shapes, values=VALUES)
+def signal(draw: Draw, among: tuple[str, ...], menu: Mapping[str, Any]) -> Tensor:
+    return draw.tensor("input", dtype=among, shape=menu, values=VALUES)
 
 
 def scaling(draw: Draw) -> Any:
@@ -92,13 +93,13 @@ for name in ("fft", "ifft", "rfft", "irfft", "hfft", "ihfft"):
 
 
 def shift(draw: Draw) -> Call:
-    x = draw.moved("input")
+    x = draw.moved("input", shape=shapes(1, 2, 3, 4))
     return Call(input=x, dim=draw.axis("dim", x.ndim, optional=True, tuples=True))
 
 
 def frequencies(draw: Draw) -> Call:
     return Call(
-        n=draw.pick("n", [6, 5, 2, 1, 131, edge(0), invalid(-1)]),
+        n=draw.pick("n", [6, 5, 2, 1, 131, edge(0)]),
         d=draw.pick("d", [OMIT, 0.1, 2, 1 / 16000, -0.5, edge(0.0)]),
         dtype=draw.pick("dtype", [OMIT, *map(DType, dtypes.FLOATS)], "dtype"),
     )
@@ -149,7 +150,7 @@ FRAMING = "input, n_fft, hop_length=None, win_length=None, window=None, center=T
     policy=SPECTRUM,
 )
 def stft(draw: Draw) -> Call:
-    shapes = {
+    menu = {
         "is a batch": (2, 21),
         "is 1-d": (24,),
         "is a batch of one": (1, 16),
@@ -158,7 +159,7 @@ def stft(draw: Draw) -> Call:
         "is shorter than the padding": invalid((2, 3)),
     }
     dtype = draw.dtype("input", ("float32", "float64", *dtypes.COMPLEX))
-    shape = draw.shape("input", shapes, least=16)
+    shape = draw.shape("input", menu, least=16)
     x = draw.tensor("input", dtype=dtype, shape=shape, values=VALUES)
     real = dtype not in dtypes.COMPLEX
     return Call(

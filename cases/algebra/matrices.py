@@ -33,6 +33,7 @@ _SQUARES: dict[str, Any] = {
     "is a batch of 1x1": (2, 1, 1),
     "is a batch as long as its sides": (3, 3, 3),
     "has two batch axes": (2, 1, 3, 3),
+    "is a batch of many": (101, 2, 2),
     "is 0x0": edge((0, 0)),
     "is an empty batch": edge((0, 3, 3)),
     "is 1-d": invalid((3,)),
@@ -191,7 +192,7 @@ def triangle(a: Tensor, upper: Any) -> Tensor:
 
 
 def right_side(
-    draw: Draw, name: str, a: Tensor, left: bool = True, vectors: bool = False
+    draw: Draw, name: str, a: Tensor, left: bool = True, vectors: bool = False, empty: bool = True
 ) -> Tensor:
     """B of the system AX = B, or of XA = B unless `left`."""
     batch, rows = a.shape[:-2], a.shape[-2:][0]
@@ -204,9 +205,10 @@ def right_side(
         "has one right-hand side": (*batch, *sides(rows, 1)),
         "is square": (*batch, rows, rows),
         "has more batch axes": (5, *batch, *sides(rows, 2)),
-        "has no right-hand side": edge((*batch, *sides(rows, 0))),
         "has another size": invalid((*batch, *sides(rows + 1, 2))),
     }
+    if empty:
+        menu["has no right-hand side"] = edge((*batch, *sides(rows, 0)))
     if batch:
         menu["has no batch axes"] = sides(rows, 5)
         menu["has batch axes of size 1"] = (*(1 for _ in batch), *sides(rows, 2))

@@ -17,6 +17,7 @@ from opdiff.declare import (
     fills,
     invalid,
     policy,
+    port,
     shapes,
 )
 
@@ -75,6 +76,20 @@ def norm(draw: Draw) -> Call:
         return norm_call(draw, x, matrix_axes(draw, x.ndim == 2), p=p)
     x = operand(draw, SHAPES)
     return norm_call(draw, x, vector_axes(draw, x), p=p)
+
+
+# Over two axes both targets take a number for the order of a matrix norm.
+ORDER = 'order = 2 if p in ("fro", None) else p'
+port(
+    "torch.Tensor.norm",
+    "mindspore.Tensor.norm",
+    fix=f"{ORDER}\nmindspore.ops.vector_norm(input, order, dim, keepdim, dtype=dtype)",
+)
+port(
+    "torch.Tensor.norm",
+    "paddle.Tensor.norm",
+    fix=f"{ORDER}\npaddle.linalg.vector_norm(input, order, dim, keepdim, dtype=dtype)",
+)
 
 
 @case(

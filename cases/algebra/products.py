@@ -8,6 +8,7 @@ from opdiff.declare import (
     SHAPES,
     Call,
     Draw,
+    Tensor,
     case,
     dtypes,
     edge,
@@ -112,7 +113,9 @@ def outer(draw: Draw) -> Call:
 
 @case("torch.kron", "(input, other)")
 def kron(draw: Draw) -> Call:
-    x = draw.tensor("input")
+    """Both are contiguous, since torch's own kron fails on mixed layouts."""
+    dtype = draw.dtype("input")
+    x = Tensor(draw.array("input", dtype, draw.shape("input")), dtype)
     menu = {
         "is 2-d": (2, 5),
         "is 1-d": (3,),
@@ -121,7 +124,8 @@ def kron(draw: Draw) -> Call:
         "is empty": edge((0, 2)),
     }
     dtype = draw.partner_dtype("other", x)
-    return Call(input=x, other=draw.tensor("other", dtype=dtype, shape=menu, values=SECOND))
+    other = draw.array("other", dtype, draw.shape("other", menu), SECOND)
+    return Call(input=x, other=Tensor(other, dtype))
 
 
 @case("torch.linalg.vecdot", "(x, y, dim=-1)", policy=PRODUCT)

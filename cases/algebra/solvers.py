@@ -172,11 +172,13 @@ def largest(a: Tensor) -> float:
     "(input, rcond=None, atol=None, rtol=None, hermitian=False)",
     policy=SOLUTION,
     view=PSEUDOINVERSE,
-    synonyms={"rcond": "rtol"},
 )
 def pinv(draw: Draw) -> Call:
     arguments = maybe_hermitian(draw, GAPPED | ANY)
     return Call(**arguments, **cutoffs(draw, "rcond", 0.25, largest(arguments["input"])))
+
+
+port("torch.linalg.pinv", "mindspore.ops.pinv", renames={"rcond": "rtol"})
 
 
 @case("torch.pinverse", "(input, rcond=1e-15)", policy=SOLUTION)
@@ -203,7 +205,8 @@ def lstsq(draw: Draw) -> Call:
     # gels assumes full rank.
     kinds = GAPPED | REGULAR | ({} if driver == "gels" else DEFICIENT)
     a = matrix(draw, "input", RECTANGULAR, kinds)
-    b = right_side(draw, "b", a, vectors=True)
+    # Without a right-hand side, gelsd trips an internal assertion of torch's.
+    b = right_side(draw, "b", a, vectors=True, empty=driver != "gelsd")
     return Call(input=a, b=b, rcond=draw.pick("rcond", [OMIT, 1e-4, 0.25]), driver=driver)
 
 

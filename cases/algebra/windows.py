@@ -41,6 +41,13 @@ periodic_window("blackman")
 periodic_window("hamming", alpha=(0.54, 0.6, 0.5), beta=(0.46, 0.3))
 periodic_window("kaiser", beta=(12.0, 5.0, 0.0, 30.0))
 
+for shape in ("bartlett", "blackman"):
+    port(
+        f"torch.{shape}_window",
+        f"mindspore.ops.{shape}_window",
+        fix=f"mindspore.ops.{shape}_window(mindspore.Tensor(window_length), periodic, dtype=dtype)",
+    )
+
 
 def get_window(api: str, window: str, length: str, periodic: str, further: str = "") -> None:
     """Paddle has one function for all windows. `further` is code for keywords that it lacks."""
