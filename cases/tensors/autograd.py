@@ -132,7 +132,9 @@ port("torch.is_inference", "paddle.*", call="make(input).stop_gradient")
 
 
 def maybe_tracked(draw: Draw) -> Call:
-    x = draw.moved("input")
+    dtype, shape = draw.dtype("input"), draw.shape("input")
+    # Never transposed: that makes a view, which torch cannot detach in place.
+    x = Tensor(draw.array("input", dtype, shape, fills.MOVED, signed=False), dtype)
     tracked = x.dtype in dtypes.FLOATS and draw.pick("tracked", EITHER)
     overwritten = shared(draw, "input") if is_plain(x) and not tracked else None
     return Call(input=x, tracked=tracked).then_overwrite(overwritten)
@@ -149,17 +151,28 @@ for apis, cut in {
     ("torch.Tensor.data",): "x.data",
 }.items():
     case(apis, "(input, tracked)", policy=policy.EXACT, script=CUT.format(cut))(maybe_tracked)
+# MindSpore keeps the flag under a private name, and has no `clone` on the CPU.
+port(
+    "torch.Tensor.data",
+    "mindspore.Tensor.data",
+    call="""
+    if tracked:
+        input.requires_grad_()
+    cut = input.data
+    cut, cut._requires_grad, input._requires_grad
+    """,
+)
 recipe("torch.detach", "paddle", CUT.format("x.detach()"))
+
+
+REQUIRED = "x = $api(input) if requires_grad is None else $api(input, requires_grad)\n"
 
 
 @case(
     "torch.Tensor.requires_grad_",
     "(input, requires_grad=None)",
     policy=policy.EXACT,
-    script="""
-    x = input.requires_grad_() if requires_grad is None else input.requires_grad_(requires_grad)
-    x, x.requires_grad, input.requires_grad
-    """,
+    script=REQUIRED + "x, input.requires_grad",
 )
 def requires_grad_(draw: Draw) -> Call:
     menu = {f"is {dtype}": dtype for dtype in (*dtypes.FLOATS, *dtypes.COMPLEX)}
@@ -172,8 +185,13 @@ port(
     "paddle.Tensor.stop_gradient",
     call="""
     input.stop_gradient = requires_grad is False
-    input, not input.stop_gradient, not input.stop_gradient
+    input, not input.stop_gradient
     """,
+)
+port(
+    "torch.Tensor.requires_grad_",
+    "mindspore.Tensor.requires_grad_",
+    call=REQUIRED + "x, input._requires_grad",
 )
 
 

@@ -63,6 +63,16 @@ port(
 )
 
 
+port(
+    "torch.full",
+    "paddle.full",
+    fix="""
+    usual = {bool: "bool", int: "int64", float: "float32", complex: "complex64"}
+    paddle.full(size, fill_value, dtype=usual[type(fill_value)] if dtype is None else dtype)
+    """,
+)
+
+
 @case("torch.full_like", "(input, fill_value, dtype=None)")
 def full_like(draw: Draw) -> Call:
     return Call(**like(draw).arguments, fill_value=numbers(draw, "fill_value"))

@@ -17,16 +17,16 @@ case("torch.get_default_device", "()", script="$api().type == $lib.ones([1]).dev
     lambda draw: Call()
 )
 
-PARSED = "device = {0}(name) if index is None else {0}(name, index)\ndevice.type, device.index"
+PARSED = "device = $api(name) if index is None else $api(name, index)\ndevice.type, device.index"
 
 
-@case("torch.device", "(name, index=None)", script=PARSED.format("$api"))
+@case("torch.device", "(name, index=None)", script=PARSED)
 def device(draw: Draw) -> Call:
     name = draw.pick("name", ["cpu", "cuda", "cuda:1", "cpu:0", invalid("abacus")])
     return Call(name=name, index=OMIT if ":" in name else draw.pick("index", [OMIT, 0, 1]))
 
 
-recipe("torch.device", "paddle", PARSED.format("paddle.device"))
+exclude("torch.device", "The table advises a string, which has no fields to compare.", "")
 
 exclude("torch.Tensor.device", "It returns a handle on the device, of the framework's own class.")
 exclude("torch.get_device_module", "It returns the Python module of the machine's accelerator.")

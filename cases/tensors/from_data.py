@@ -6,6 +6,7 @@ import numpy as np
 
 from opdiff.declare import (
     OMIT,
+    SHAPES,
     Array,
     Call,
     Draw,
@@ -19,6 +20,7 @@ from opdiff.declare import (
     policy,
     port,
     recipe,
+    shapes,
 )
 
 from .common import NUMPY_DTYPES, described, is_plain, numbers, shared
@@ -52,8 +54,10 @@ BEYOND_INTEGERS: dict[str, Any] = {
 }
 
 
-def array_of(draw: Draw, name: str, values: tuple[str, ...]) -> Array:
-    dtype, shape = draw.dtype(name, NUMPY_DTYPES), draw.shape(name)
+def array_of(
+    draw: Draw, name: str, values: tuple[str, ...], among: dict[str, Any] = SHAPES
+) -> Array:
+    dtype, shape = draw.dtype(name, NUMPY_DTYPES), draw.shape(name, among)
     return Array(draw.array(name, dtype, shape, values=values, signed=False))
 
 
@@ -139,7 +143,10 @@ recipe(
 def constructed(draw: Draw) -> Call:
     sizes = {"is two sizes": Spread((2, 3)), "is one size": 5, "is left out": edge(OMIT)}
     data = draw.pick("data", {**LISTS, ARRAY: ARRAY, **sizes})
-    return Call(data=array_of(draw, "data", (fills.DISTINCT,)) if data is ARRAY else data)
+    if data is ARRAY:
+        # torch would read a 0-d integer array as a size.
+        data = array_of(draw, "data", (fills.DISTINCT,), shapes(1, 2, 3))
+    return Call(data=data)
 
 
 # Given sizes, a constructor leaves the elements uninitialised.

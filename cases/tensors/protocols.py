@@ -12,6 +12,7 @@ from opdiff.declare import (
     fills,
     invalid,
     policy,
+    port,
     recipe,
     symbol,
 )
@@ -35,6 +36,7 @@ case("torch.Tensor.item", "(input)", policy=policy.EXACT)(one_element)
 case("torch.is_nonzero", "(input)", policy=policy.EXACT)(one_element)
 recipe("torch.is_nonzero", "paddle", "bool(input.item())")
 case("torch.Tensor.__bool__", "(input)", policy=policy.EXACT, script="bool(input)")(one_element)
+port("torch.Tensor.__bool__", "paddle.Tensor.__bool__", fix="bool(input.item())")
 case("torch.Tensor.__len__", "(input)", policy=policy.EXACT, script="len(input)")(any_tensor)
 
 
@@ -63,9 +65,30 @@ def tolist(draw: Draw) -> Call:
     return Call(input=draw.moved("input", shape=SHAPES | {"has a long axis": (101,)}))
 
 
-@case("torch.Tensor.numpy", "(input, force=False)", policy=policy.EXACT)
+port(
+    "torch.Tensor.tolist",
+    "paddle.Tensor.tolist",
+    fix='(input.astype("float32") if input.dtype == paddle.bfloat16 else input).tolist()',
+)
+
+
+@case(
+    "torch.Tensor.numpy",
+    "(input, force=None, written=False)",
+    policy=policy.EXACT,
+    script="""
+    array = $api(input) if force is None else $api(input, force=force)
+    if written:
+        array[...] = 0
+    array
+    """,
+)
 def to_numpy(draw: Draw) -> Call:
-    return Call(input=draw.moved("input", dtype=NUMPY_DTYPES), force=draw.flag("force"))
+    x = draw.moved("input", dtype=NUMPY_DTYPES)
+    # Writing to the array changes the input if the two share memory.
+    menu = {"is left alone": OMIT, "is written to": True}
+    written = draw.pick("the array", menu) if is_plain(x) else OMIT
+    return Call(input=x, force=draw.flag("force"), written=written)
 
 
 @case(

@@ -8,6 +8,16 @@ from opdiff.declare import OMIT, Call, Draw, DType, Tensor, case, dtypes, edge, 
 SERIES_DTYPES = (*dtypes.FLOATS, "int64", "int32")
 
 
+def series_dtype(draw: Draw, *numbers: Any) -> Any:
+    # torch cuts fractional bounds to integers in ways of its own: arange(1, 3, 0.5) is all 1.
+    fractional = any(isinstance(number, float) for number in numbers)
+    options = [
+        edge(DType(name)) if fractional and name in dtypes.INTEGERS else DType(name)
+        for name in SERIES_DTYPES
+    ]
+    return draw.pick("dtype", [OMIT, *options], "dtype")
+
+
 def series(draw: Draw, start_is_optional: bool) -> Call:
     steps = {
         "is 1": 1,
@@ -33,13 +43,7 @@ def series(draw: Draw, start_is_optional: bool) -> Call:
     }
     length = draw.pick("end", lengths) * (-1 if step == -2 else 1)
     end = length if start is OMIT else start + length
-    # torch cuts fractional bounds to integers in ways of its own: arange(1, 3, 0.5) is all 1.
-    fractional = any(isinstance(number, float) for number in (start, end, step))
-    options = [
-        edge(DType(name)) if fractional and name in dtypes.INTEGERS else DType(name)
-        for name in SERIES_DTYPES
-    ]
-    dtype = draw.pick("dtype", [OMIT, *options], "dtype")
+    dtype = series_dtype(draw, start, end, step)
     # Model code often takes the bound from a tensor, as in `arange(lengths.max())`.
     if draw.pick("end.type", {"is a Python number": False, "is a 0-d tensor": True}):
         kind = "float32" if isinstance(end, float) else "int64"
@@ -77,7 +81,8 @@ NUMPY_NAMES = {"end": "stop", "steps": "num"}
     "torch.linspace", "(start, end, steps, dtype=None)", policy=policy.SERIES, synonyms=NUMPY_NAMES
 )
 def linspace(draw: Draw) -> Call:
-    return Call(**spaced(draw), dtype=draw.dtype_argument(SERIES_DTYPES))
+    ends = spaced(draw)
+    return Call(**ends, dtype=series_dtype(draw, *ends.values()))
 
 
 @case("torch.logspace", "(start, end, steps, base=10.0, dtype=None)", synonyms=NUMPY_NAMES)
