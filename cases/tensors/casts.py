@@ -1,6 +1,7 @@
 """Changing a tensor's dtype."""
 
 from functools import partial
+from typing import Any
 
 from opdiff.declare import OMIT, Call, Draw, DType, case, dtypes, policy, port
 
@@ -55,7 +56,11 @@ def to(draw: Draw) -> Call:
     }
     other, dtype = draw.pick("other", forms)
     x = castable(draw, "input", before, after)
-    copies = {"is left out": (OMIT, None), "is True": (True, None), "is False": (False, None)}
+    copies: dict[str, Any] = {
+        "is left out": (OMIT, None),
+        "is True": (True, None),
+        "is False": (False, None),
+    }
     if is_plain(x):
         copies["is True, and input is then overwritten"] = (True, "input")
         copies["is left out, and input is then overwritten"] = (OMIT, "input")

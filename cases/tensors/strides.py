@@ -52,7 +52,12 @@ def is_contiguous(draw: Draw) -> Call:
 
 
 recipe("torch.Tensor.contiguous", "paddle", SLICED + MADE_CONTIGUOUS)
-recipe("torch.Tensor.is_contiguous", "paddle", SLICED + "part.is_contiguous()")
+# Paddle's own answer counts axes of length 1 and empty tensors, which torch ignores.
+IN_ORDER = """\
+axes = zip(part.shape, part.get_strides(), np.empty(part.shape, "int8").strides)
+part.size == 0 or all(length == 1 or stride == packed for length, stride, packed in axes)
+"""
+recipe("torch.Tensor.is_contiguous", "paddle", SLICED + IN_ORDER)
 
 
 @on_a_slice(
