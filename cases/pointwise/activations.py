@@ -24,7 +24,7 @@ from opdiff.declare import (
     shapes,
 )
 
-from .special import CANCELLING
+from .special import CANCELLING, FLUSH
 from .unary import EXP_LIMITS, beside, operand, points, scattered
 
 F = "torch.nn.functional"
@@ -136,7 +136,10 @@ exclude(f"{F}.log_sigmoid", "The table misspells logsigmoid: torch has no functi
 port(
     f"{F}.relu",
     "paddle.nn.functional.relu",
-    fix="paddle.where(input != input, input, $api(input))",
+    fix="""
+    y = paddle.where(input < 0, paddle.zeros_like(input), input)
+    paddle.assign(y, output=input) if inplace else y
+    """,
 )
 
 
@@ -234,11 +237,15 @@ normalising(
 )
 
 _AXIS = "axis = (0 if input.ndim in (0, 1, 3) else 1) if dim is None else dim"
-_SOFTMIN = f"{_AXIS}\npaddle.nn.functional.softmax(-input, axis, dtype)"
-port(f"{F}.softmin", "paddle.nn.functional.softmax", call=_SOFTMIN)
-recipe(f"{F}.softmin", "paddle", _SOFTMIN)
-port(
-    f"{F}.softmax",
-    ("paddle.nn.functional.softmax", "mindspore.ops.softmax"),
-    fix=f"{_AXIS}\n$api(input, axis, dtype)",
-)
+# Paddle's own softmax never falls below exp(-64) of the largest element, even under a mask.
+_SOFTMAX = f"""\
+{_AXIS}
+x = input if dtype is None else input.astype(dtype)
+y = {{sign}}x.astype("float64")
+y = paddle.exp(y - y.max(axis, keepdim=True)) if y.size else y
+y = y / y.sum(axis, keepdim=True)
+{FLUSH.format("x.dtype")}
+y.astype(x.dtype)"""
+port(f"{F}.softmax", "paddle*.softmax", fix=_SOFTMAX.format(sign=""))
+port(f"{F}.softmin", "paddle.nn.functional.softmax", call=f"{_AXIS}\n$api(-input, axis, dtype)")
+recipe(f"{F}.softmin", "paddle", _SOFTMAX.format(sign="-"))

@@ -13,6 +13,7 @@ from opdiff.declare import (
     fills,
     invalid,
     policy,
+    port,
     recipe,
 )
 
@@ -83,13 +84,17 @@ def logit(draw: Draw) -> Call:
 
 def polygamma(draw: Draw) -> Call:
     x = operand(draw, dtype=NOT_COMPLEX, landmarks=WHOLE)
-    return Call(input=x, n=draw.pick("n", [2, 0, 1, 3, 6, invalid(-1)]))
+    # torch's order 1 is right to nine digits only, so in float64 it is no reference.
+    first = [1] * (x.dtype != "float64")
+    return Call(input=x, n=draw.pick("n", [2, 0, *first, 3, 6, invalid(-1)]))
 
 
 # At the poles of order 1 torch divides by a rounded sin(pi * x), and so returns noise.
 _OFF_THE_POLES = "np.where((n == 1) & (input < 0) & (input == np.floor(input)), 0, result)"
 case(("torch.polygamma", "torch.special.polygamma"), "(n, input)", view=_OFF_THE_POLES)(polygamma)
 case("torch.Tensor.polygamma", "(input, n)", view=_OFF_THE_POLES)(polygamma)
+# MindSpore documents the order as a tensor.
+port("torch.polygamma", "mindspore*.polygamma", call="$api(mindspore.Tensor(n), input)")
 
 
 @case(("torch.mvlgamma", "torch.special.multigammaln"), "(input, p)")
@@ -107,11 +112,15 @@ def mvlgamma(draw: Draw) -> Call:
     return Call(input=Tensor(data, x.dtype, x.transposed), p=p)
 
 
+# Paddle casts some numbers far below float16's range to 5e-7 rather than 0.
+FLUSH = "y = y * (y.abs() > 1e-8).astype(y.dtype) if {} == paddle.float16 else y"
+
+
 def in_float64(code: str, in_place: bool = False) -> str:
     """A Paddle recipe that computes `y` from `x` in float64, and returns torch's dtype."""
     result = 'y.astype(input.dtype if input.is_floating_point() else "float32")'
     result = f"paddle.assign({result}, output=input)" if in_place else result
-    return f'x = input.astype("float64")\n{code}\n{result}'
+    return f'x = input.astype("float64")\n{code}\n{FLUSH.format("input.dtype")}\n{result}'
 
 
 # 1 - erf(x) would lose the whole tail. erfc(x) is the upper incomplete gamma function Q(1/2, x^2).
@@ -125,11 +134,14 @@ fraction = x
 for k in range(12, 0, -1):
     fraction = x + k / 2 / fraction
 y = paddle.where(x > 20, 1 / fraction / np.pi**0.5, paddle.exp(x * x) * y)"""
+_NDTRI = """\
+y = 2**0.5 * paddle.erfinv(2 * x - 1)
+y = paddle.where((x < 0) | (x > 1), paddle.full_like(y, np.nan), y)"""
 
 recipe(("torch.erfc", "torch.Tensor.erfc", "torch.special.erfc"), "paddle", in_float64(ERFC))
 recipe("torch.Tensor.erfc_", "paddle", in_float64(ERFC, in_place=True))
 recipe("torch.special.erfcx", "paddle", in_float64(_ERFCX))
 recipe("torch.special.ndtr", "paddle", in_float64("y = (1 + paddle.erf(x * 0.5**0.5)) / 2"))
-recipe("torch.special.ndtri", "paddle", in_float64("y = 2**0.5 * paddle.erfinv(2 * x - 1)"))
+recipe("torch.special.ndtri", "paddle", in_float64(_NDTRI))
 recipe("torch.special.expit", "paddle", f"{AS_FLOAT}\npaddle.nn.functional.sigmoid(x)")
 recipe("torch.sinc", "paddle", f"{AS_FLOAT}\npaddle.sinc(x)")
