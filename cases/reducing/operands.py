@@ -1,6 +1,5 @@
 """The tensors and axes that reductions, scans and sorts share."""
 
-import math
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -53,13 +52,19 @@ def _scattered(*values: float) -> Callable[[Data], Data]:
     return pattern
 
 
-def _patterns(expects_nan: bool) -> dict[str, Any]:
+def _far_from_zero(dtype: str) -> Callable[[Data], Data]:
+    """Steps of 15/512 have exact means over short axes, so only a poor formula loses digits."""
+    mean = 4000 if dtypes.epsilon(dtype) < 1e-4 else 40
+    return lambda data: mean + np.round(32 * data.astype("float64")) * 15 / 512
+
+
+def _patterns(dtype: str, expects_nan: bool) -> dict[str, Any]:
     """What matters to a whole slice, where the usual fills are about single elements."""
     with_nan: Callable[[Any], Any] = (lambda pattern: pattern) if expects_nan else edge
     return {
         "has no pattern": None,
-        "is constant": _everywhere(2.3),
-        "has a large mean and a low variance": lambda data: 4000 + data,
+        "is constant": _everywhere(2.5),
+        "has a large mean and a low variance": _far_from_zero(dtype),
         "has NaN here and there": with_nan(_scattered(np.nan)),
         "has a row and a column of NaN": with_nan(_first_row_and_column(np.nan)),
         "is all NaN": edge(_everywhere(np.nan)),
@@ -84,8 +89,8 @@ def reduced(
     """The argument `input`. With `expects_nan`, NaN in it is ordinary use."""
     dtype = dtype if isinstance(dtype, str) else draw.dtype("input", dtype)
     sizes = draw.shape("input", shape)
-    if dtype in dtypes.FLOATS and math.prod(sizes):
-        pattern = draw.pick("input.pattern", _patterns(expects_nan), "data")
+    if dtype in dtypes.FLOATS and 0 not in sizes:
+        pattern = draw.pick("input.pattern", _patterns(dtype, expects_nan), "data")
         if pattern:
             x = draw.tensor(
                 "input", dtype=dtype, shape=sizes, values=[fills.DISTINCT], signed=False
@@ -101,11 +106,13 @@ def accumulated(
     shape: Mapping[str, Any] = RANKS,
     expects_nan: bool = False,
 ) -> tuple[Tensor, Any]:
-    """The arguments `input` and `dtype`, such that casting the one to the other is defined."""
+    """The arguments `input` and `dtype`, such that the elements fit an integer `dtype`."""
     own = draw.dtype("input", among)
     dtype = draw.dtype_argument(dtypes.COMPLEX if own in dtypes.COMPLEX else into)
-    if own in dtypes.FLOATS and isinstance(dtype, DType) and dtype.name in dtypes.INTEGERS:
-        return draw.tensor("input", dtype=own, shape=shape, values=_FITS_AN_INTEGER), dtype
+    if isinstance(dtype, DType) and dtype.name in dtypes.INTEGERS:
+        widens = own not in dtypes.FLOATS and np.dtype(own).itemsize < np.dtype(dtype.name).itemsize
+        if not widens:
+            return draw.tensor("input", dtype=own, shape=shape, values=_FITS_AN_INTEGER), dtype
     return reduced(draw, own, shape, expects_nan=expects_nan), dtype
 
 
