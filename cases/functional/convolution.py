@@ -82,24 +82,27 @@ def convolution(rank: int, transposed: bool = False) -> Callable[[Draw], Call]:
         widths = {"doubles the channels": 2 * CHANNELS, "keeps the channels": CHANNELS}
         out = draw.pick("weight.channels", widths, "shape")
         head = (CHANNELS, out // count) if transposed else (out, CHANNELS // count)
-        steps = stride(draw, rank)
+        steps, gaps = stride(draw, rank), dilation(draw, rank)
         return Call(
             input=x,
             weight=weights(draw, "weight", x.dtype, (*head, *kernel(draw, x.shape[-rank:]))),
             bias=bias(draw, x.dtype, out),
             stride=steps,
             padding=padding(draw, rank, *() if transposed else ("same", "valid")),
-            output_padding=output_padding(draw, per_axis(steps, rank, 1)) if transposed else OMIT,
-            dilation=dilation(draw, rank),
+            output_padding=output_padding(draw, rank, steps, gaps) if transposed else OMIT,
+            dilation=gaps,
             groups=groups,
         )
 
     return generate
 
 
-def output_padding(draw: Draw, strides: Shape) -> Any:
+def output_padding(draw: Draw, rank: int, steps: Any, gaps: Any) -> Any:
     """torch takes it if it is below the stride or below the dilation."""
-    menu = {"is left out": OMIT, "is 0": 0, "is 1": 1}
+    strides = per_axis(steps, rank, 1)
+    menu: dict[str, Any] = {"is left out": OMIT, "is 0": 0}
+    if min(map(max, strides, per_axis(gaps, rank, 1))) > 1:
+        menu["is 1"] = 1
     if max(strides) > 1:
         menu["is one below each stride"] = tuple(step - 1 for step in strides)
     return draw.pick("output_padding", {**menu, "exceeds the stride": invalid(7)})

@@ -201,14 +201,3 @@ def attention(draw: Draw) -> Call:
         scale=draw.pick("scale", [OMIT, 1.0, 0.125, *[edge(0.0)] * (causal is not True)]),
         enable_gqa=gqa,
     )
-
-
-# Paddle's own function has the heads after the positions.
-port(
-    f"{F}.scaled_dot_product_attention",
-    "paddle.nn.functional.scaled_dot_product_attention",
-    fix="""
-    arguments = (query, key, value, attn_mask, dropout_p, is_causal, scale, enable_gqa)
-    paddle.compat.nn.functional.scaled_dot_product_attention(*arguments)
-    """,
-)

@@ -195,8 +195,10 @@ port(
 @case(f"{F}.local_response_norm", "(input, size, alpha=0.0001, beta=0.75, k=1.0)")
 def local_response_norm(draw: Draw) -> Call:
     sizes = {"is 3": 3, "is 2": 2, "is 4": 4, "is 1": 1, "exceeds the channels": 9}
+    x = features(draw, 6, degenerate=False)
     return Call(
-        input=features(draw, 6, degenerate=False),
+        # torch fails on 5-d input that is not contiguous, though that input is valid.
+        input=Tensor(x.data, x.dtype, x.transposed and x.ndim < 5),
         size=draw.pick("size", {**sizes, "is 0": invalid(0)}),
         alpha=draw.pick("alpha", [OMIT, 0.5, 0.0]),
         beta=draw.pick("beta", [OMIT, 0.5, 2.0]),

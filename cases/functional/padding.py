@@ -45,6 +45,9 @@ def amounts(draw: Draw, shape: Shape, constant: bool) -> Any:
         "removes a whole axis": edge((-sides[0], *(0,) * (2 * count - 1))),
         "has an odd length": invalid((1,) * (2 * count - 1)),
     }
+    if not constant and min(sides) < 3:
+        # torch would wrap around more than the cropping has left, and read memory it never set.
+        del values["has both signs"]
     pad = draw.pick("pad", values)
     return draw.pick("pad.type", {"is a tuple": pad, "is a list": list(pad)})
 
@@ -65,7 +68,6 @@ def fill_value(draw: Draw, dtype: str) -> Any:
     f"{F}.pad",
     "(input, pad, mode='constant', value=None)",
     policy=policy.EXACT,
-    synonyms={"pad": ("padding", "pad_width"), "value": "constant_values"},
 )
 def pad(draw: Draw) -> Call:
     modes = [OMIT, "constant", "reflect", "replicate", "circular", invalid("zeros")]
@@ -92,11 +94,8 @@ def pad(draw: Draw) -> Call:
     )
 
 
-port(
-    f"{F}.pad",
-    "paddle.nn.functional.pad",
-    fix="paddle.compat.nn.functional.pad(input, pad, mode, value or 0)",
-)
+# It would swallow `value=` among its other keywords.
+port(f"{F}.pad", "mindspore.numpy.pad", call="$api(input, pad, mode, constant_values=value or 0)")
 
 
 def stack(draw: Draw, image: Shape, more: dict[str, Any]) -> Tensor:
