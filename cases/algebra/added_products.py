@@ -18,7 +18,7 @@ def factor(draw: Draw, name: str, dtype: str) -> Any:
     return draw.pick(name, options)
 
 
-def added(api: str, left: str, right: str, equation: str) -> None:
+def added(api: str, left: str, right: str, equation: str, broadcasts: bool = True) -> None:
     """`equation` gives the axes of the two factors and of the result."""
     operands, result = equation.split("->")
     ours, theirs = operands.split(",")
@@ -44,8 +44,8 @@ def added(api: str, left: str, right: str, equation: str) -> None:
         a = draw.tensor(left, dtype=dtype, shape=axes(ours), values=kinds)
         b = second(draw, right, dtype, axes(layout(draw, right, partners)), (fills.DISTINCT,))
         # With an empty matrix torch.addmv forgets to broadcast.
-        broadcasts = a.data.size > 0 or len(result) > 1
-        shape = axes(layout(draw, "input", addends if broadcasts else result))
+        varied = broadcasts and (a.data.size > 0 or len(result) > 1)
+        shape = axes(layout(draw, "input", addends if varied else result))
         values = (fills.DISTINCT, fills.NAN_FIRST, fills.INFINITY)
         return Call(
             input=draw.tensor("input", dtype=dtype, shape=shape, values=values, signed=False),
@@ -59,6 +59,8 @@ added("torch.addmm", "mat1", "mat2", "mk,kn->mn")
 added("torch.addmv", "mat", "vec", "mk,k->m")
 added("torch.addr", "vec1", "vec2", "m,n->mn")
 added("torch.addbmm", "batch1", "batch2", "bmk,bkn->mn")
+# torch resizes a smaller receiver here, and does not document it.
+added("torch.Tensor.addbmm_", "batch1", "batch2", "bmk,bkn->mn", broadcasts=False)
 added("torch.baddbmm", "batch1", "batch2", "bmk,bkn->bmn")
 
 PADDLE_PRODUCTS = {

@@ -12,6 +12,7 @@ from opdiff.declare import (
     Tensor,
     alone,
     case,
+    dtypes,
     edge,
     fills,
     invalid,
@@ -68,7 +69,8 @@ def chain(draw: Draw, name: str, layouts: list[str]) -> list[Tensor]:
         for at, letters in enumerate(layouts[1:], 1)
     ]
     if head.data.dtype.kind == "c":
-        rest = [Tensor(x.data + 0.5j * np.flip(x.data), x.dtype) for x in rest]
+        turned = [x.data + 0.5j * np.flip(x.data) for x in rest]
+        rest = [Tensor(dtypes.rounded(data, head.dtype), head.dtype) for data in turned]
     return [head, *rest]
 
 

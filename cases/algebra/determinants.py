@@ -19,22 +19,21 @@ def square(draw: Draw) -> Call:
 
 case(("torch.det", "torch.linalg.det"), "(input)")(square)
 case(("torch.slogdet", "torch.linalg.slogdet"), "(input)", policy=LOGARITHM)(square)
-port(
-    "torch.slogdet",
-    "paddle*.slogdet",
-    fix="""
-    sign, logarithm = paddle.linalg.slogdet(input).unbind(0)
-    (sign, logarithm.real() if input.is_complex() else logarithm)
-    """,
-)
 case("torch.logdet", "(input)", policy=LOGARITHM)(square)
+
+# Paddle's slogdet takes the logarithm of the determinant, and overflows with it.
+FROM_LU = """
+packed, pivots = paddle.linalg.lu(input)
+diagonal = packed.diagonal(0, -2, -1)
+sizes = diagonal.abs()
+swapped = pivots != paddle.arange(1, input.shape[-1] + 1, dtype="int32")
+parity = (1 - 2 * (swapped.sum(-1) % 2)).astype(input.dtype)
+sign = parity * diagonal.sgn().prod(-1)
+"""
+port("torch.slogdet", "paddle.linalg*.slogdet", fix=f"{FROM_LU}(sign, sizes.log().sum(-1))")
+port("torch.linalg.slogdet", "paddle.compat.slogdet")
 recipe(
-    ("torch.logdet", "torch.Tensor.logdet"),
-    "paddle",
-    """
-    sign, logarithm = paddle.linalg.slogdet(input).unbind(0)
-    sign.log() + logarithm
-    """,
+    ("torch.logdet", "torch.Tensor.logdet"), "paddle", f"{FROM_LU}sign.log() + sizes.log().sum(-1)"
 )
 
 

@@ -91,6 +91,12 @@ for name in ("fft", "ifft", "rfft", "irfft", "hfft", "ihfft"):
     along_several(f"torch.fft.{name}2", taken, (-2, -1))
     along_several(f"torch.fft.{name}n", taken, None)
 
+# MindSpore's kernels are right on odd calls only. One call a sample would blame whichever
+# inputs came second, and no reproducer would show it.
+for name in ("hfft", "hfft2", "hfftn", "ihfft", "ihfft2", "ihfftn"):
+    once = f"$api(input, {'n' if name.endswith('t') else 's'}, dim, norm)"
+    port(f"torch.fft.{name}", f"mindspore.ops.{name}", call=f"first = {once}\n{once}")
+
 
 def shift(draw: Draw) -> Call:
     x = draw.moved("input", shape=shapes(1, 2, 3, 4))

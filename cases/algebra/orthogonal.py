@@ -17,7 +17,6 @@ from .matrices import (
     DEFICIENT,
     HERMITIAN,
     RECTANGULAR,
-    SOLUTION,
     SQUARE,
     Data,
     matrix,
@@ -37,6 +36,9 @@ def factors(code: str) -> str:
     adjoint = ["H = lambda x: x.conj().swapaxes(-1, -2)"] if "H(" in code else []
     size = "size = np.abs(input).max(initial=0) or 1"
     return "\n".join([*adjoint, size, textwrap.dedent(code).strip()])
+
+
+VALUES = factors("result / size")
 
 
 def general(draw: Draw) -> Tensor:
@@ -178,7 +180,7 @@ port(
 )
 
 
-@case("torch.linalg.svdvals", "(input)", policy=SOLUTION, constants=CUDA_DRIVER)
+@case("torch.linalg.svdvals", "(input)", policy=FACTORS, view=VALUES, constants=CUDA_DRIVER)
 def svdvals(draw: Draw) -> Call:
     return Call(input=general(draw))
 
@@ -244,7 +246,7 @@ values, vectors = result
 values / size, (vectors * values[..., None, :]) @ H(vectors) / size, H(vectors) @ vectors
 """
 case("torch.linalg.eigh", "(input, UPLO='L')", policy=FACTORS, view=factors(EIGH))(symmetric)
-case("torch.linalg.eigvalsh", "(input, UPLO='L')", policy=SOLUTION)(symmetric)
+case("torch.linalg.eigvalsh", "(input, UPLO='L')", policy=FACTORS, view=VALUES)(symmetric)
 exclude(
     ("torch.symeig", "torch.Tensor.symeig"),
     "torch has removed it, and a call only points to torch.linalg.eigh.",

@@ -131,7 +131,9 @@ def kron(draw: Draw) -> Call:
 @case("torch.linalg.vecdot", "(x, y, dim=-1)", policy=PRODUCT)
 def vecdot(draw: Draw) -> Call:
     x = draw.tensor("x", dtype=INEXACT, shape=SHAPES, values=SUMMED)
-    y = second(draw, "y", x.dtype, draw.broadcast("y", x.shape))
+    shape = draw.broadcast("y", x.shape)
+    # torch documents broadcasting, but of two vectors it takes torch.vdot, which has none.
+    y = second(draw, "y", x.dtype, x.shape if x.ndim == len(shape) == 1 else shape)
     return Call(x=x, y=y, dim=draw.axis("dim", max(x.ndim, y.ndim), optional=True))
 
 

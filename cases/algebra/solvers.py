@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from opdiff.declare import OMIT, Call, Draw, Tensor, case, exclude, invalid, port, recipe
+from opdiff.declare import OMIT, Call, Draw, Tensor, case, exclude, invalid, policy, port, recipe
 
 from .matrices import (
     ANY,
@@ -143,9 +143,21 @@ recipe(
 
 # A cut-off of 0.25 falls in the gap above the small singular value.
 GAPPED = {"has one small singular value": last_scaled(1 / 8)}
+LEAST_SQUARES = policy.Policy(
+    "least squares",
+    "The result is multiplied by the matrix's largest element. Its error is then epsilon times the"
+    " condition number, here up to 16, and a factor that grows with the matrix's size.",
+    scale=32.0,
+)
+SIZE = "size = np.abs(input).max(initial=0) or 1"
 # The oracle's float64 run has a lower default cut-off, and so would excuse an inverted rounding
 # error. Whether one was inverted is therefore compared as well.
-PSEUDOINVERSE = "result, np.abs(result).max(initial=0) * np.abs(input).max(initial=0) > 1e5"
+PSEUDOINVERSE = f"{SIZE}\nresult * size, np.abs(result).max(initial=0) * size > 1e5"
+FITTED = f"""
+{SIZE}
+solution, residuals, rank, singular_values = result
+solution * size, residuals, rank, singular_values / size
+"""
 
 
 def maybe_hermitian(draw: Draw, kinds: dict[str, Any]) -> dict[str, Any]:
@@ -170,7 +182,7 @@ def largest(a: Tensor) -> float:
 @case(
     "torch.linalg.pinv",
     "(input, rcond=None, atol=None, rtol=None, hermitian=False)",
-    policy=SOLUTION,
+    policy=LEAST_SQUARES,
     view=PSEUDOINVERSE,
 )
 def pinv(draw: Draw) -> Call:
@@ -181,7 +193,7 @@ def pinv(draw: Draw) -> Call:
 port("torch.linalg.pinv", "mindspore.ops.pinv", renames={"rcond": "rtol"})
 
 
-@case("torch.pinverse", "(input, rcond=1e-15)", policy=SOLUTION)
+@case("torch.pinverse", "(input, rcond=1e-15)", policy=LEAST_SQUARES, view=PSEUDOINVERSE)
 def pinverse(draw: Draw) -> Call:
     rcond = draw.pick("rcond", [OMIT, 0.25, 1e-4])
     # The default is below rounding, so that torch itself would invert the noise in a zero.
@@ -199,7 +211,9 @@ def matrix_rank(draw: Draw) -> Call:
     return Call(**arguments, **cutoffs(draw, "tol", 1.1, largest(arguments["input"])))
 
 
-@case("torch.linalg.lstsq", "(input, b, rcond=None, driver=None)", policy=SOLUTION)
+@case(
+    "torch.linalg.lstsq", "(input, b, rcond=None, driver=None)", policy=LEAST_SQUARES, view=FITTED
+)
 def lstsq(draw: Draw) -> Call:
     driver = draw.pick("driver", [OMIT, "gels", "gelsy", "gelsd", "gelss", invalid("qr")])
     # gels assumes full rank.

@@ -8,6 +8,11 @@ from opdiff.declare import OMIT, Call, Draw, DType, case, dtypes, edge, invalid,
 WINDOW = policy.Policy(
     "window", "Near its ends a window is a difference of terms as large as its peak, 1.", scale=1.0
 )
+KAISER = policy.Policy(
+    "Kaiser window",
+    "The Bessel function magnifies the rounding of its argument by up to beta.",
+    scale=8.0,
+)
 LENGTHS = [6, 7, 2, 1, 400, edge(0), invalid(-1)]
 GET_WINDOW = "paddle.audio.functional.get_window"
 
@@ -16,14 +21,14 @@ def precision(draw: Draw, among: tuple[str, ...]) -> Any:
     return draw.pick("dtype", [OMIT, *map(DType, among)], "dtype")
 
 
-def periodic_window(name: str, **shaping: tuple[float, ...]) -> None:
+def periodic_window(name: str, rule: policy.Policy = WINDOW, **shaping: tuple[float, ...]) -> None:
     """`shaping` has each further parameter's default, then its other values."""
     further = "".join(f"{parameter}={values[0]}, " for parameter, values in shaping.items())
 
     @case(
         f"torch.{name}_window",
         f"(window_length, periodic=True, {further}dtype=None)",
-        policy=WINDOW,
+        policy=rule,
     )
     def generate(draw: Draw) -> Call:
         arguments = {"periodic": draw.flag("periodic")}
@@ -39,7 +44,7 @@ periodic_window("hann")
 periodic_window("bartlett")
 periodic_window("blackman")
 periodic_window("hamming", alpha=(0.54, 0.6, 0.5), beta=(0.46, 0.3))
-periodic_window("kaiser", beta=(12.0, 5.0, 0.0, 30.0))
+periodic_window("kaiser", KAISER, beta=(12.0, 5.0, 0.0, 30.0))
 
 for shape in ("bartlett", "blackman"):
     port(
