@@ -217,7 +217,7 @@ def ctc(draw: Draw) -> Call:
     repeats = {"is varied": labels, "repeats a label": labels[:, :1].repeat(longest, 1)}
     labels = draw.pick("targets.values", repeats, "data")
     row = np.arange(batch)
-    spans = {"is full": np.full(batch, longest), "varies": 1 + row % longest}
+    spans: dict[str, Any] = {"is full": np.full(batch, longest), "varies": 1 + row % longest}
     spans |= {"has 0": edge(row % longest), "exceeds the targets": invalid(row + longest + 1)}
     lengths = draw.pick("target_lengths", spans)
     spans = {"is full": np.full(batch, steps), "varies": steps - 1 - row % 2}

@@ -181,7 +181,7 @@ def attention(draw: Draw) -> Call:
     keys = draw.pick("key.length", {**lengths, "is shorter than query": (length + 1) // 2}, "shape")
     gqa, shared = draw.flag("enable_gqa"), list(outer)
     if len(outer) == 2:
-        heads = {"has query's heads": outer[1], "has one head": 1}
+        heads: dict[str, Any] = {"has query's heads": outer[1], "has one head": 1}
         if outer[1] % 2 == 0:
             half = outer[1] // 2
             heads["has half of query's heads"] = half if gqa is True else invalid(half)

@@ -26,7 +26,7 @@ def amounts(draw: Draw, shape: Shape, constant: bool) -> Any:
     counts = {"covers the last two axes": 2, "covers the last axis": 1, "covers three axes": 3}
     # The other modes leave one or two leading axes alone.
     fitting = range(rank) if constant else (rank - 1, rank - 2)
-    menu = {label: count for label, count in counts.items() if count in fitting}
+    menu: dict[str, Any] = {label: count for label, count in counts.items() if count in fitting}
     if constant:
         menu |= {"covers every axis": rank, "covers an axis too many": invalid(rank + 1)}
     count = draw.pick("pad.length", menu)

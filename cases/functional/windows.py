@@ -26,7 +26,7 @@ def padding(draw: Draw, rank: int) -> Any:
 
 def adaptive_size(draw: Draw, lengths: Shape, allow_none: bool) -> Any:
     rank = len(lengths)
-    menu = {
+    menu: dict[str, Any] = {
         "divides the input": max(n for n in (1, 2, 3, 4) if lengths[0] % n == 0),
         "is 5": 5,
         "is 1": 1,
