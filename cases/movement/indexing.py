@@ -15,6 +15,7 @@ from opdiff.declare import (
     Shape,
     Tensor,
     case,
+    dtypes,
     edge,
     invalid,
     policy,
@@ -152,17 +153,17 @@ def no_axis(draw: Draw) -> Parts:
     return tuple(draw.pick("subscript", menu))
 
 
+def as_array(part: Any) -> dtypes.Data:
+    return part.data if isinstance(part, Tensor | Array) else np.asarray(part)
+
+
 def is_mask(part: Any) -> bool:
-    data = part.data if isinstance(part, Tensor | Array) else np.asarray(part)
-    return data.dtype.name in ("bool", "uint8")
+    return as_array(part).dtype.name in ("bool", "uint8")
 
 
 def axes_used(parts: Parts) -> int:
-    return sum(
-        np.ndim(getattr(part, "data", part)) if is_mask(part) else 1
-        for part in parts
-        if part is not None and part is not ...
-    )
+    using = [part for part in parts if part is not None and part is not ...]
+    return sum(as_array(part).ndim if is_mask(part) else 1 for part in using)
 
 
 def surrounded(draw: Draw, name: str, subject: Subject, shape: Shape, repeats: bool) -> Parts:

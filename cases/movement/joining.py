@@ -67,7 +67,12 @@ def joinable(first: Tensor, dim: Any) -> dict[str, Any]:
     return menu
 
 
-@case(("torch.cat", "torch.concat", "torch.concatenate"), "(tensors, dim=0)", policy=policy.EXACT)
+@case(
+    ("torch.cat", "torch.concat", "torch.concatenate"),
+    "(tensors, dim=0)",
+    policy=policy.EXACT,
+    constants={"axis": "It is another name for dim."},
+)
 def cat(draw: Draw) -> Call:
     first = draw.moved("first tensor", shape={**WITH_AXES, "is 0-d": invalid(())})
     dim = draw.axis("dim", first.ndim, optional=True)

@@ -100,10 +100,14 @@ def where(draw: Draw) -> Call:
         dtype = draw.dtype("lone condition", ("bool", "int64", "float32"))
         selector = mask(draw, "lone condition", draw.shape("lone condition"))
         return Call(condition=Tensor(selector.data.astype(dtype), dtype, selector.transposed))
-    x = masked(draw, "input")
-    other = alternative(draw, x)
-    condition = broadcast_mask(draw, "condition", x.shape)
-    return Call(condition=condition, input=x if form == "tensor" else form, other=other)
+    if form == "tensor":
+        x = masked(draw, "input")
+        other = alternative(draw, x)
+        return Call(condition=broadcast_mask(draw, "condition", x.shape), input=x, other=other)
+    other = draw.pick("other", {"is a tensor": None, **numbers("float32")})
+    other = masked(draw, "other") if other is None else other
+    shape = other.shape if isinstance(other, Tensor) else (3, 4)
+    return Call(condition=broadcast_mask(draw, "condition", shape), input=form, other=other)
 
 
 @case("torch.Tensor.where", "(input, condition, other)", policy=policy.EXACT)

@@ -47,7 +47,10 @@ recipe("torch.Tensor.mT", "paddle", "input.transpose(-2, -1)")
 recipe(
     "torch.Tensor.H",
     "paddle",
-    "input.transpose([1, 0]).conj() if input.is_complex() else input.transpose([1, 0])",
+    """
+    assert input.ndim == 2
+    input.t().conj() if input.is_complex() else input.t()
+    """,
 )
 recipe(
     ("torch.Tensor.mH", "torch.adjoint", "torch.Tensor.adjoint"),

@@ -42,7 +42,9 @@ def same_count(shape: Shape) -> dict[str, Any]:
 
 
 def reshaping(api: str, spread: bool = False, takes_dtype: bool = False) -> None:
-    @case(api, "(input, shape)", policy=policy.EXACT)
+    constants = {"dtype": "It is passed in the place of shape."} if takes_dtype else {}
+
+    @case(api, "(input, shape)", policy=policy.EXACT, constants=constants)
     def generate(draw: Draw) -> Call:
         x = draw.moved("input")
         menu = same_count(x.shape) | {
@@ -53,8 +55,8 @@ def reshaping(api: str, spread: bool = False, takes_dtype: bool = False) -> None
         }
         if x.data.size:
             menu["has 0"] = invalid((0, -1))
-        # The bits of a NaN are not specified, and this would show them.
-        if takes_dtype and not np.isnan(x.data).any():
+        # This would show a NaN's bits or an empty tensor's strides, and neither is specified.
+        if takes_dtype and x.data.size and not np.isnan(x.data).any():
             for name in ("int32", "uint8", "int64", "float32"):
                 menu[f"is the dtype {name}"] = DType(name)
         shape = draw.pick("shape", menu)
@@ -143,7 +145,9 @@ def unsqueeze(draw: Draw) -> Call:
 @case("torch.view_as_complex", "(input)", policy=policy.EXACT)
 def view_as_complex(draw: Draw) -> Call:
     last = draw.pick("input.last", {"ends in 2": 2, "ends in 3": invalid(3)}, "shape")
-    leading = draw.shape("input", {f"{label} before its pairs": s for label, s in SHAPES.items()})
+    # No empty shape: made from numpy, it has strides of 0, for which alone torch refuses it.
+    menu = {f"{label} before its pairs": s for label, s in SHAPES.items() if "empty" not in label}
+    leading = draw.shape("input", menu)
     # float16 would give complex32, which numpy cannot hold.
     among = ("float32", "float64")
     return Call(input=draw.tensor("input", dtype=among, shape=(*leading, last)))

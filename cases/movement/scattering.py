@@ -78,7 +78,12 @@ def element_source(draw: Draw, x: Tensor, index: Tensor) -> Tensor:
     return source(draw, "src", x, draw.pick("src.shape", menu, "shape"))
 
 
-@case("torch.scatter", "(input, dim, index, src, reduce=None)", synonyms={"reduce": "reduction"})
+@case(
+    "torch.scatter",
+    "(input, dim, index, src, reduce=None)",
+    synonyms={"reduce": "reduction"},
+    constants={"value": "It is the name of src where that is a number."},
+)
 def scatter(draw: Draw) -> Call:
     x = draw.moved("input")
     dim = draw.axis("dim", x.ndim)
@@ -129,7 +134,9 @@ port(
     else:
         updates = paddle.to_tensor(np.full(len(places), src)).astype(x.dtype)
     places[:, dim] = index.flatten().astype("int64")
-    if reduce == "multiply":  # No sum can do this.
+    if not index.size:
+        x = x.clone()
+    elif reduce not in (None, "add"):  # No sum can do this.
         x = paddle.put_along_axis(x, index, updates.reshape(index.shape), dim, reduce, True, False)
     else:
         hits = paddle.scatter_nd_add(paddle.zeros(x.shape), places, paddle.ones([len(places)]))
@@ -201,15 +208,16 @@ def index_copy(draw: Draw) -> Call:
     return Call(**slabs(draw, repeats=False))
 
 
-COPY_INTO = """
-rows = {}
-if index.size:
-    where = (slice(None),) * range(max(input.ndim, 1))[dim] + (index.flatten(),)
-    rows[where if input.ndim else ...] = source
-rows
+# Paddle's own indexed writes go wrong on a non-contiguous tensor, so this only reads.
+COPIED = """
+x, index = paddle.atleast_1d(input), index.flatten()
+length = x.shape[dim]
+order = paddle.scatter(paddle.arange(length), index, length + paddle.arange(len(index)))
+both = paddle.concat([x, paddle.atleast_1d(source)], dim)
+result = paddle.index_select(both, order, dim).reshape(input.shape)
 """
-recipe("torch.index_copy", "paddle", COPY_INTO.format("input.clone()"))
-recipe("torch.Tensor.index_copy_", "paddle", COPY_INTO.format("input"))
+recipe("torch.index_copy", "paddle", f"{COPIED}result")
+recipe("torch.Tensor.index_copy_", "paddle", f"{COPIED}paddle.assign(result, input)")
 
 
 @case("torch.index_fill", "(input, dim, index, value)", policy=policy.EXACT)

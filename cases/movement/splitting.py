@@ -21,6 +21,7 @@ from opdiff.declare import (
 from .arguments import WITH_AXES, length_along, one_position
 
 DIVISIBLE = {**WITH_AXES, "has axes of 6 and 10": (6, 10), "is 0-d": invalid(())}
+OVERLOADS = dict.fromkeys(("indices", "sections"), "It is passed as indices_or_sections.")
 
 
 def pieces(length: int) -> dict[str, Any]:
@@ -99,7 +100,12 @@ def split_with_sizes(draw: Draw) -> Call:
     return Call(input=x, split_sizes=sizes, dim=dim)
 
 
-@case("torch.tensor_split", "(input, indices_or_sections, dim=0)", policy=policy.EXACT)
+@case(
+    "torch.tensor_split",
+    "(input, indices_or_sections, dim=0)",
+    policy=policy.EXACT,
+    constants=OVERLOADS,
+)
 def tensor_split(draw: Draw) -> Call:
     x = draw.moved("input", shape=DIVISIBLE)
     dim = draw.axis("dim", x.ndim, optional=True)
