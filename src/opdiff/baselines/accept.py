@@ -65,7 +65,8 @@ def _updated(old: KnownPair | None, pair: PairResult) -> KnownPair:
     # Only the nightly profile can find these again, so they go only once they have agreed.
     settled = {gone.id for gone in pair.gone if gone.agrees} | {f.id for f in findings}
     kept = [f for f in (old.findings if old else []) if f.explored and f.id not in settled]
-    return KnownPair(pair.status, findings + kept)
+    unsteady = pair.unsteady or bool(pair.intermittent) or any(f.erratic for f in findings)
+    return KnownPair(pair.status, findings + kept, unsteady)
 
 
 def _ids(baseline: Baseline) -> set[str]:

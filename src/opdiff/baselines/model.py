@@ -44,6 +44,7 @@ class Identity(Struct, frozen=True):
 class KnownPair:
     status: Status
     findings: list[KnownFinding] = field(default_factory=list)
+    unsteady: bool = False
 
 
 @dataclass
@@ -63,6 +64,7 @@ class _Line(Struct, omit_defaults=True):
     pair: PairKey
     status: Status | None = None
     finding: KnownFinding | None = None
+    unsteady: bool = False
 
 
 def read_identity(path: Path) -> Identity:
@@ -77,7 +79,7 @@ def read_baseline(path: Path) -> Baseline:
     for where, text in entries:
         line = convert(parse_json(text, where), _Line, where)
         if line.status:
-            baseline.pairs.setdefault(line.pair, KnownPair(line.status))
+            baseline.pairs.setdefault(line.pair, KnownPair(line.status, unsteady=line.unsteady))
         elif line.finding and line.pair in baseline.pairs:
             try:
                 decode_call(line.finding.witness.call)
@@ -94,7 +96,7 @@ def read_baseline(path: Path) -> Baseline:
 def write_baseline(baseline: Baseline, path: Path) -> None:
     lines: list[_Line] = []
     for key, pair in sorted(baseline.pairs.items()):
-        lines.append(_Line(key, status=pair.status))
+        lines.append(_Line(key, status=pair.status, unsteady=pair.unsteady))
         ordered = sorted(pair.findings, key=lambda finding: (finding.kind, finding.when))
         lines += [_Line(key, finding=finding) for finding in ordered]
     header = _Header(1, baseline.identity, len(lines))

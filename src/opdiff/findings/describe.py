@@ -14,6 +14,7 @@ from opdiff.inputs.codec import encode_call
 from opdiff.oracle.verdict import Aspect, Verdict
 from opdiff.plan.region import Labels, Region
 from opdiff.programs.dialects import TORCH
+from opdiff.programs.views import RAW, VIEWED
 from opdiff.results.model import Finding, Witness
 from opdiff.workers.outcomes import Raised
 
@@ -23,11 +24,12 @@ def write_finding(pair: Pair, trials: Trials, divergence: Divergence, verdict: V
     difference = verdict.differences[aspect]
     cause = divergence.conditions or divergence.when
     identity = json.dumps([pair.name, divergence.kind, cause, divergence.explored], sort_keys=True)
-    place = "".join(f"[{key!r}]" for key in difference.path)
+    place = "".join(f"[{key!r}]" for key in difference.path if key not in (RAW, VIEWED))
+    part = "compared" if VIEWED in difference.path else "result"
     other = pair.target_api or f"opdiff's own recipe for {pair.target}"
     title = f"{pair.torch_api} against {other}"
     dialect, device = trials.side.dialect, trials.worker.device
-    reference, target = trials.programs(witness)
+    reference, target = trials.programs(witness, divergence.earlier)
     if dialect is TORCH and device == "cpu":
         reference = recorded(reference, verdict.expected)
     reproducer = Reproducer(title, divergence, dialect, device, reference, target, verdict)
@@ -38,7 +40,7 @@ def write_finding(pair: Pair, trials: Trials, divergence: Divergence, verdict: V
         when=divergence.when,
         also=[wording.when([variant]) or "almost always" for variant in divergence.variants],
         unless=divergence.unless,
-        summary=f"result{place}: {difference.summary}" if place else difference.summary,
+        summary=f"{part}{place}: {difference.summary}" if place else difference.summary,
         conditions=_as_lists(divergence.conditions),
         variants=_as_lists(divergence.variants),
         witness=Witness(

@@ -38,6 +38,8 @@ class Divergence:
     """Further conditions that look like the same fault."""
     unless: str = ""
     explored: bool = False
+    earlier: Sample | None = None
+    """A call that must come first."""
 
     @property
     def kind(self) -> Kind:

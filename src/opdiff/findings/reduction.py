@@ -92,6 +92,8 @@ class Reducer:
                 # Where only the plainest option cannot be judged, the choice is incidental.
                 others = [label for label in choice.labels[1:] if label not in choice.edges]
                 incidental = len(others) > 1 and all(shown[label] for label in others)
+                # But an error for every value of an argument is that argument's doing.
+                incidental &= choice.role != "argument" or self.aspect is not Aspect.RAISES
                 required = not incidental or shown[choice.labels[0]] is False
             if required:
                 requires[name] = diverging

@@ -9,7 +9,7 @@ from opdiff.oracle.judge import Judge, is_an_answer
 from opdiff.oracle.precise import Precise
 from opdiff.oracle.verdict import Aspect, Verdict
 from opdiff.programs.dialects import TORCH
-from opdiff.programs.program import Program, Side, in_float64
+from opdiff.programs.program import Program, Side, in_float64, preceded
 from opdiff.programs.spellings import verbatim
 from opdiff.workers.outcomes import Died, Outcome
 from opdiff.workers.worker import TIME_LIMIT, Worker
@@ -66,28 +66,31 @@ class Trials:
             self.verdicts[sample] = verdict
         return self.verdicts[sample]
 
-    def confirm(self, sample: Sample) -> Verdict:
+    def confirm(self, sample: Sample, earlier: Sample | None = None) -> Verdict:
         """Run the sample again in a process that has run nothing else, as a reproducer does."""
         self.worker.restart()
-        return self._run(sample, TIME_LIMIT)
+        return self._run(sample, TIME_LIMIT, earlier)
 
-    def programs(self, sample: Sample) -> tuple[Program, Program]:
+    def programs(self, sample: Sample, earlier: Sample | None) -> tuple[Program, Program]:
         """torch's program and the target's, as they ran."""
-        return self.reference.program(sample, self._draws_of(sample)), self._program(sample)
+        reference = self.reference.program(sample, self._draws_of(sample))
+        return reference, self._program(sample, earlier)
 
     def _draws_of(self, sample: Sample) -> int:
         return self._draws.get(sample, self.reference.case.policy.draws)
 
-    def _program(self, sample: Sample) -> Program:
+    def _program(self, sample: Sample, earlier: Sample | None) -> Program:
         draws = self._draws_of(sample)
         # Another seed than torch's, or torch against itself would test nothing.
-        return self.side.program(sample.call, draws, _seed(sample, draws) + 1)
+        program = self.side.program(sample.call, draws, _seed(sample, draws) + 1)
+        return preceded(program, self.side.program(earlier.call)) if earlier else program
 
-    def _run(self, sample: Sample, limit: float) -> Verdict:
+    def _run(self, sample: Sample, limit: float, earlier: Sample | None = None) -> Verdict:
         expected, precise = self.reference.answer(sample, self._draws_of(sample))
-        if not is_an_answer(expected):
+        # An in-place call returns its input, so it has no view to look for.
+        if not is_an_answer(expected) or (self.side.in_place and sample.call.overwritten):
             return Verdict(expected, None)
-        actual = self.worker.run(self._program(sample), limit)
+        actual = self.worker.run(self._program(sample, earlier), limit)
         if isinstance(actual, Died) and actual.hung and self.worker.device == "cpu":
             self._limit = _LIMIT_AFTER_A_HANG
         verdict = self._judge(expected, actual, precise)

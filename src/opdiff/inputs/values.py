@@ -92,6 +92,8 @@ class Call:
 def _map_leaves(value: Any, change: Callable[[Any], Any]) -> Any:
     if isinstance(value, dict):
         return {key: _map_leaves(item, change) for key, item in value.items()}
+    if isinstance(value, Spread):
+        return Spread(_map_leaves(value.items, change))
     if isinstance(value, list | tuple):
         return type(value)(_map_leaves(item, change) for item in value)
     return change(value)

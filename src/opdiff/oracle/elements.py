@@ -141,7 +141,8 @@ def _rounding_explains(
 
     # Leaving out torch's last digits keeps the width the same on every instruction set.
     torch_excess = np.nan_to_num(torch_error - _FEW_ULP * epsilon * abs(true), posinf=0.0)
-    scale = abs(true).max() if policy.shared_scale else policy.scale
+    largest = abs(true[np.isfinite(true)]).max(initial=0.0) if policy.shared_scale else 0.0
+    scale = max(largest, policy.scale)
     allowed = factor * (
         epsilon * np.maximum(abs(true), scale)
         + dtypes.negligible(dtype)

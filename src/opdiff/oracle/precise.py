@@ -12,7 +12,7 @@ from opdiff.inputs.values import Array, Call, DType, Tensor
 from opdiff.oracle.verdict import Path
 from opdiff.workers.outcomes import Outcome, Returned
 
-_DIRECTIONS = 4
+_DIRECTIONS = 5
 _NEAR_OVERFLOW = 1e300
 # A step of float64's own epsilon would drown in the rounding of the run that measures it.
 _LEAST_STEP = 2.0**-36
@@ -46,6 +46,8 @@ class Precise:
         def convert(value: Any) -> Any:
             if isinstance(value, Tensor) and value.dtype in dtypes.INTEGERS:
                 return Tensor(value.data.astype("float64"), "float64")
+            if isinstance(value, DType) and value.name in dtypes.INTEGERS:
+                return DType("float64")
             return value
 
         return self._run(self._call.map(convert))
@@ -75,7 +77,9 @@ class Precise:
 
 def _data_at(outcome: Outcome, path: Path) -> Data | None:
     output = outcome.output.at(path) if isinstance(outcome, Returned) else None
-    return output.data if output else None
+    if output is None or output.data is None:
+        return None
+    return output.data.astype("int8") if output.data.dtype == bool else output.data
 
 
 def _widened(call: Call, direction: int, step: float) -> Call:
@@ -89,7 +93,10 @@ def _widened(call: Call, direction: int, step: float) -> Call:
         if direction < 2:
             # All one way, then arguments opposed: one of these moves any sum or difference.
             signs[:] = (-1.0) ** (direction * position)
-        return np.asarray(wide * (1 + step * signs.reshape(data.shape)))
+        elif direction == 2:
+            # A chequerboard: by chance a short slice moves as a whole, which a variance ignores.
+            signs = (-1.0) ** np.indices(data.shape).sum(axis=0)
+        return np.asarray(wide * (1 + step * np.reshape(signs, data.shape)))
 
     def widen(value: Any) -> Any:
         match value:

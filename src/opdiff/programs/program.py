@@ -1,10 +1,11 @@
 """A program is what a worker runs, and what a reproducer shows."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from opdiff.inputs.dtypes import Data
-from opdiff.inputs.values import Call
+from opdiff.inputs.values import Call, Tensor
 from opdiff.programs import views
 from opdiff.programs.dialects import Dialect, imports_of
 from opdiff.programs.literals import Literals
@@ -73,12 +74,29 @@ class Side:
         if expression != "result":
             lines.append(f"result = {expression}")
         if call.overwritten:
-            lines.append(f"{call.overwritten}[...] = 0")
+            lines.append(_overwriting(call.overwritten, call.arguments[call.overwritten]))
         if view:
             lines += [*view, views.APPLIED]
         watched = tuple(name for name in literals.variables if name != call.overwritten)
         body = "\n".join(lines)
         return Program(literals.arrays, "\n".join(setup), body, watched, draws, receiver)
+
+
+def _overwriting(name: str, value: object) -> str:
+    # MindSpore's `x[...] = 0` gives x new memory, so a view would look like a copy.
+    if isinstance(value, Tensor) and value.ndim:
+        return f"for row in range({value.shape[0]}):\n    {name}[row] = 0"
+    return f"{name}[...] = 0"
+
+
+def preceded(program: Program, earlier: Program) -> Program:
+    """The program, in a process that has just run another."""
+    names = re.compile(rf"\b({'|'.join(earlier.arrays) or '$^'})\b")
+    source = names.sub(r"earlier_\1", f"{earlier.setup}\n{earlier.body}")
+    lines = ["def earlier_call():", *(f"    {line}" for line in source.splitlines() if line)]
+    arrays = {f"earlier_{name}": data for name, data in earlier.arrays.items()}
+    setup = "\n".join([*lines, "earlier_call()", program.setup])
+    return replace(program, arrays={**arrays, **program.arrays}, setup=setup)
 
 
 def in_float64(program: Program) -> Program:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from opdiff.results.model import Finding, Member, PairResult, SharedCause
 
 _GRAVEST_FIRST = ("silent", "loud", "edge")
-_PLACE = re.compile(r"^result(\[[^\]]*\])+: ")
+_PLACE = re.compile(r"^\w+(\[[^\]]*\])+: ")
 _PARTICULARS = re.compile(
     r"\[\w+\]|For '\w+'|(?i:b?float|u?int|complex)\d*\b|\b[Bb]ool\b|\bdouble\b|-?\d+"
 )

@@ -16,7 +16,8 @@ def has_news(pair: PairResult) -> bool:
 
 def fails(pair: PairResult, baseline: BaselineUsed | None) -> bool:
     is_firm = stopped_running(pair) or any(
-        finding.new and not (finding.marginal or finding.erratic) for finding in pair.findings
+        finding.new and not (finding.marginal or finding.erratic or pair.unsteady)
+        for finding in pair.findings
     )
     return baseline is not None and baseline.exact and is_firm
 

@@ -165,6 +165,8 @@ class PairResult(Struct, kw_only=True):
     area: str = ""
     undocumented: bool = False
     """No table lists the pair, so no vendor promises that the two agree."""
+    unsteady: bool = False
+    """The baseline saw results that did not repeat, so a new finding here fails no run."""
     recipe: Fix | None = None
     """For a composed pair, opdiff's own code. Its findings are not the vendor's."""
     unvaried: list[str] = []

@@ -5,7 +5,7 @@ from dataclasses import replace
 from opdiff.baselines.matching import is_known
 from opdiff.baselines.model import KnownPair
 from opdiff.catalogue.model import Pair
-from opdiff.findings import support
+from opdiff.findings import history, support
 from opdiff.findings.describe import write_finding
 from opdiff.findings.divergence import KINDS, Divergence, kind_of, severity_of
 from opdiff.findings.fixes import FixCheck, summed_up
@@ -18,7 +18,7 @@ from opdiff.plan.parameters import unvaried
 from opdiff.plan.space import Space
 from opdiff.programs.binding import Installed, candidate_ports
 from opdiff.programs.spellings import Bound, naming
-from opdiff.results.model import Example, Gone, PairResult, Status
+from opdiff.results.model import Example, Finding, Gone, PairResult, Status
 from opdiff.run.entries import blank_result
 from opdiff.run.replay import replay
 from opdiff.workers.worker import Worker
@@ -42,6 +42,7 @@ class Examination:
         self._known = known.findings if known else []
         self._result = blank_result(pair, "untested")
         self._result.baseline_status = known.status if known else None
+        self._result.unsteady = bool(known and known.unsteady)
         self._witnesses: dict[str, Sample] = {}
 
     def run(self, nightly: bool) -> PairResult:
@@ -121,10 +122,30 @@ class Examination:
             verdict = trials.confirm(divergence.witness)
             if not verdict.shows(divergence.aspect):
                 self._result.intermittent.append(f"{finding.kind}: {finding.when}")
+                self._record_with_history(trials, divergence)
                 return
             earlier = finding
             finding = write_finding(self._pair, trials, divergence, verdict)
             finding.erratic = finding.kind != "distribution" and finding.summary != earlier.summary
+        self._add(finding, divergence)
+
+    def _record_with_history(self, trials: Trials, divergence: Divergence) -> None:
+        """One such finding stands for all, since a stale kernel blurs every condition."""
+        if any(finding.when == history.WHEN for finding in self._result.findings):
+            return
+        if found := history.after_one_call(trials, divergence):
+            blurred = Divergence(
+                divergence.aspect,
+                divergence.witness,
+                divergence.severity,
+                history.WHEN,
+                earlier=found[0],
+            )
+            finding = write_finding(self._pair, trials, blurred, found[1])
+            finding.erratic = True
+            self._add(finding, blurred)
+
+    def _add(self, finding: Finding, divergence: Divergence) -> None:
         finding.new = not is_known(finding, self._known)
         if finding.id not in self._witnesses:
             self._result.findings.append(finding)

@@ -2,6 +2,7 @@
 
 from opdiff.baselines.matching import same_kind
 from opdiff.errors import CaseError
+from opdiff.findings import history
 from opdiff.findings.divergence import KINDS, Divergence, kind_of
 from opdiff.findings.trials import Trials
 from opdiff.inputs.choices import Recipe, Sample
@@ -13,6 +14,9 @@ def replay(known: KnownFinding, trials: Trials) -> Divergence | Gone:
     witness = known.witness
     sample = Sample(decode_call(witness.call), Recipe(witness.seed, witness.choices))
     unchecked = Gone(known.id, known.kind, known.when, agrees=False)
+    # The earlier call is not stored, so agreement without it would prove nothing.
+    if known.when == history.WHEN:
+        return unchecked
     # The case may have changed since the baseline was written.
     if not sample.call.arguments.keys() <= set(trials.reference.case.signature.names):
         return unchecked

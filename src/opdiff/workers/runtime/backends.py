@@ -58,6 +58,10 @@ class MindSpore(Backend):
         kinds = {"cuda": context.gpu, "ascend": context.ascend}
         return [name for name, kind in kinds.items() if kind.is_available()]
 
+    def is_tensor(self, value: Any) -> bool:
+        # A few kernels return the native base class.
+        return super().is_tensor(value) or type(value).__name__ == "TensorPy"
+
     def to_numpy(self, tensor: Any, dtype: str) -> Any:
         return (tensor.astype(self.module.float32) if dtype == "bfloat16" else tensor).asnumpy()
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 import numpy as np
@@ -25,7 +26,8 @@ def export(value: Any, backend: Backend) -> dict[str, Any]:
         return _numeric("image", value)
     if isinstance(value, str):
         return {"form": "str", "text": value}
-    if "type" in type(value).__name__.lower() and value is not None:
+    # MindSpore's dtypes are instances of `typing.Float` and the like.
+    if value is not None and re.search("typ(e|ing)", str(type(value)).lower()):
         return {"form": "dtype", "text": dtype_name(value)}
     return {"form": "object", "text": type(value).__name__}
 
