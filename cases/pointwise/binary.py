@@ -16,6 +16,7 @@ from .operands import (
     NOT_COMPLEX,
     RICH,
     SOME_VALUES,
+    TRAPS,
     Numbers,
     Operands,
 )
@@ -49,21 +50,20 @@ def binary(
         declare(tuple(methods), None)
 
 
-# Only a division has a use for every kind of second operand.
-SUMS = replace(RICH, other_values=SOME_VALUES)
+DIVISION = replace(RICH, other_values=(*SOME_VALUES, *TRAPS))
 REAL_DIVISION = replace(
-    RICH,
+    DIVISION,
     dtypes=NOT_COMPLEX,
     numbers={kind: numbers for kind, numbers in RICH.numbers.items() if kind != "complex"},
 )
 
-binary("torch.add", operands=SUMS, left=FEW_NUMBERS, alpha=[1, 2, -0.5])
-binary("torch.sub", "torch.subtract", operands=SUMS, left=FEW_NUMBERS, alpha=[1, 2, -0.5])
-binary("torch.mul", "torch.multiply", operands=SUMS, left=FEW_NUMBERS)
+binary("torch.add", operands=RICH, left=FEW_NUMBERS, alpha=[1, 2, -0.5])
+binary("torch.sub", "torch.subtract", operands=RICH, left=FEW_NUMBERS, alpha=[1, 2, -0.5])
+binary("torch.mul", "torch.multiply", operands=RICH, left=FEW_NUMBERS)
 binary(
     "torch.div",
     "torch.divide",
-    operands=RICH,
+    operands=DIVISION,
     left=FEW_NUMBERS,
     rounding_mode=[None, "trunc", "floor"],
 )
@@ -81,8 +81,8 @@ POWERS = replace(
     other_span=(0.1, 4.0),
     # Kernels have shortcuts for the common exponents.
     numbers={
-        "float": (1.7, 2.0, 0.5, -0.5, -1.0, 0.0, edge(INF), edge(NAN)),
         "int": (2, 3, 1, 0, -1, -2, 11),
+        "float": (1.7, 2.0, 0.5, -0.5, -1.0, 0.0, edge(INF), edge(NAN)),
         "bool": (True,),
         "complex": (1.5 - 2j,),
     },
@@ -97,7 +97,8 @@ binary(
 FLOAT_POWER = """
 exponent = exponent if paddle.is_tensor(exponent) else paddle.full([], exponent, "float64")
 wide = "complex128" if input.is_complex() or exponent.is_complex() else "float64"
-result = paddle.pow(input.astype(wide), exponent.astype(wide))
+x, y = input.astype(wide), exponent.astype(wide)
+result = paddle.pow(paddle.where(y == 0, paddle.ones_like(x), x), y)
 """
 STORED = "assert result.shape == input.shape\ninput.copy_(result.astype(input.dtype))"
 """Ends the recipe for an in-place form."""
@@ -108,7 +109,7 @@ recipe(
     FLOAT_POWER + "assert result.dtype == input.dtype\n" + STORED,
 )
 
-SELECTION = replace(RICH, dtypes=NOT_COMPLEX, other_values=SOME_VALUES, numbers={})
+SELECTION = replace(RICH, dtypes=NOT_COMPLEX, numbers={})
 binary("torch.maximum", operands=SELECTION, judged=policy.EXACT)
 binary("torch.minimum", operands=SELECTION, judged=policy.EXACT)
 binary("torch.fmax", judged=policy.EXACT)
@@ -159,7 +160,12 @@ x, y = paddle.broadcast_tensors([x, y])
 
 
 def real_recipe(formula: str) -> str:
-    return f"{IN_FLOAT64}result = ({formula}).astype(dtype)\n"
+    # Paddle's cast to float16 turns some tiny numbers into far larger ones, so they go first.
+    return (
+        f"{IN_FLOAT64}z = {formula}\n"
+        "tiny = 2.0**-25 if dtype == paddle.float16 else 0.0\n"
+        "result = paddle.where(abs(z) < tiny, paddle.zeros_like(z), z).astype(dtype)\n"
+    )
 
 
 XLOGY = real_recipe("paddle.where((x == 0) & ~y.isnan(), x, x * y.log())")

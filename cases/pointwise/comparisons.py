@@ -61,7 +61,8 @@ def moved(data: Data, dtype: str, directions: Data, by_least: bool) -> Data:
     if dtype == "bool":
         return np.asarray(data ^ (directions != 0))
     if dtype in dtypes.INTEGERS:
-        return (data.astype("int64") + directions.astype("int64") * (2 - by_least)).astype(dtype)
+        steps = directions.astype("int64") * (2 - by_least)
+        return np.asarray(data.astype("int64") + steps).astype(dtype)
     step = dtypes.epsilon(dtype) if by_least else 0.25
     # Of a complex number, the imaginary part alone must tell two values apart too.
     unit = 1j if dtype in dtypes.COMPLEX and not by_least else 1

@@ -15,6 +15,8 @@ INTEGRAL = (*dtypes.INTEGERS, "bool")
 
 FEW_VALUES = (fills.DISTINCT, fills.ZEROS, fills.HALVES, fills.INFINITY, fills.NAN_INSIDE)
 SOME_VALUES = (*FEW_VALUES, fills.NEAR_HUNDRED, fills.TINY, fills.HUGE)
+TRAPS = ("is all -1", "is the lowest integer")
+"""The two integer fills that together trap in a division."""
 FEW_SHAPES = {
     label: SHAPES[label]
     for label in (
@@ -116,6 +118,6 @@ RICH = Operands(
     shapes=SHAPES,
     values=None,
     partners=("float32", "float64", "float16", "int64", "int32", "bool"),
-    other_values=None,
+    other_values=SOME_VALUES,
     numbers=NUMBERS,
 )

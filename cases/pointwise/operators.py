@@ -17,6 +17,7 @@ from .operands import (
     NOT_COMPLEX,
     NUMBERS,
     SOME_VALUES,
+    TRAPS,
     Operands,
     number,
     number_kind,
@@ -86,13 +87,11 @@ def infix(
     """The plain, reflected and augmented forms. In the plain one every dtype meets every other."""
     operator(name, f"input {symbol} other", plain(replace(operands, partners=operands.dtypes)))
     operator(f"r{name}", f"other {symbol} input", with_number(reflected or operands))
-    numbers = {kind: (ONE_OF_EACH | FEW_NUMBERS)[kind] for kind in operands.numbers}
+    numbers = {kind: FEW_NUMBERS.get(kind, ONE_OF_EACH[kind]) for kind in operands.numbers}
     augmented(name, symbol, two(replace(operands, numbers=numbers)))
 
 
 ARITHMETIC = replace(LEAN, dtypes=dtypes.ALL, numbers=NUMBERS)
-# With the two integer fills that trap in a division.
-TRAPS = ("is all -1", "is the lowest integer")
 DIVISION = replace(
     LEAN,
     values=(*SOME_VALUES, *TRAPS),

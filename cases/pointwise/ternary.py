@@ -140,7 +140,11 @@ FUSED = "(input, tensor1, tensor2, value=1)"
 case("torch.addcmul", FUSED)(fused((*dtypes.REAL, *dtypes.COMPLEX)))
 case("torch.addcdiv", FUSED)(fused(INEXACT))
 
+WIDENED = """
+is_narrower = tensor1.element_size() < input.element_size() and input.ndim > 0
+first = tensor1.astype(input.dtype) if is_narrower and not input.is_integer() else tensor1
+"""
 for operation, sign in (("addcmul", "*"), ("addcdiv", "/")):
-    update = f"result = input + value * tensor1 {sign} tensor2\n"
+    update = f"{WIDENED}result = input + value * first {sign} tensor2\n"
     recipe((f"torch.{operation}", f"torch.Tensor.{operation}"), "paddle", update + "result")
     recipe(f"torch.Tensor.{operation}_", "paddle", update + STORED)
