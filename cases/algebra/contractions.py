@@ -60,9 +60,9 @@ EQUATIONS: dict[str, Any] = {
 }
 
 
-def chain(draw: Draw, name: str, layouts: list[str]) -> list[Tensor]:
+def chain(draw: Draw, name: str, layouts: list[str], empty: bool = True) -> list[Tensor]:
     """No infinity: whether it turns into NaN depends on the order of the contractions."""
-    axes = Axes(draw, name, "".join(layouts))
+    axes = Axes(draw, name, "".join(layouts), empty)
     head = first(draw, name, axes(layouts[0]), values=WITH_NAN)
     rest = [
         draw.plain(f"{name}{at}", head.dtype, axes(letters))
@@ -78,7 +78,8 @@ def chain(draw: Draw, name: str, layouts: list[str]) -> list[Tensor]:
 def einsum(draw: Draw) -> Call:
     equation, *given = draw.pick("equation", EQUATIONS)
     layouts = (given[0] if given else equation.partition("->")[0]).split(",")
-    operands = chain(draw, "operands", layouts)
+    # torch plans three operands with opt_einsum, where installed, which fails on an empty one.
+    operands = chain(draw, "operands", layouts, empty=len(layouts) < 3)
     forms = {"is passed one by one": "spread", "is a list": alone("list")}
     if equation == "mk,kn->mn":
         forms["is in the sublist format"] = alone("sublists")

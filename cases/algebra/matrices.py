@@ -61,12 +61,12 @@ def noise(draw: Draw, name: str, dtype: str, shape: Shape) -> Data:
         return np.asarray(draw.plain(key, "float64", shape, (0.1, 1.0)).data * signs)
 
     if dtype in dtypes.COMPLEX:
-        return 0.7 * part(name) + 1j * (0.7 * part(f"{name}/imaginary"))
+        return np.asarray(0.7 * part(name) + 1j * (0.7 * part(f"{name}/imaginary")))
     return part(name)
 
 
 def _eye(a: Data) -> Data:
-    return np.eye(*a.shape[-2:])
+    return np.eye(a.shape[-2], a.shape[-1])
 
 
 def hermitian(a: Data) -> Data:
@@ -110,7 +110,7 @@ def rank_one(a: Data) -> Data:
     units = np.array([1, 1j, -1, -1j] if a.dtype.kind == "c" else [1, -1, 1, 1])
     left = units[rows % 4] * (1 << rows % 3)
     right = units[columns % 4].conj() / (1 << columns % 2)
-    return np.zeros_like(a) + left[:, None] * right
+    return np.asarray(np.zeros_like(a) + left[:, None] * right)
 
 
 REGULAR: dict[str, Any] = {

@@ -41,11 +41,14 @@ _EMPTY = {
 class Axes:
     """The sizes of the letters in `used`. `x` is a size that fits no other."""
 
-    def __init__(self, draw: Draw, name: str, used: str) -> None:
+    def __init__(self, draw: Draw, name: str, used: str, empty: bool = True) -> None:
         self._draw, self._name = draw, name
         menu: dict[str, Any] = {"has axes of unequal size": {}}
         menu |= {label: sizes for label, sizes in _EXTENTS.items() if sizes.keys() & set(used)}
-        menu |= {label: edge(sizes) for label, sizes in _EMPTY.items() if sizes.keys() & set(used)}
+        if empty:
+            menu |= {
+                label: edge(sizes) for label, sizes in _EMPTY.items() if sizes.keys() & set(used)
+            }
         self._usual = _SIZES | draw.pick(f"{name}.extent", menu, "shape")
 
     def __call__(self, letters: str) -> Shape:

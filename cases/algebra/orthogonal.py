@@ -231,7 +231,7 @@ def pca_lowrank(draw: Draw) -> Call:
 
 
 def real_diagonal(a: Data) -> Data:
-    return np.where(np.eye(*a.shape[-2:], dtype=bool), a.real, a)
+    return np.where(np.eye(a.shape[-2], a.shape[-1], dtype=bool), a.real, a)
 
 
 def symmetric(draw: Draw) -> Call:
