@@ -1,5 +1,8 @@
 """The other names under which torch offers an operation, and the surface that a name is on."""
 
+import re
+
+_IN_PLACE = re.compile(r"[^_]_$|\.__i(add|sub|mul|\w+div|mod|pow|and|x?or|[lr]shift)__$")
 _SURFACES = (
     "mindspore.Tensor",
     "mindspore.dataset",
@@ -25,7 +28,7 @@ def derived_names(api: str) -> tuple[str, ...]:
 
 
 def is_in_place(api: str) -> bool:
-    return api.endswith("_") and not api.endswith("__")
+    return bool(_IN_PLACE.search(api))
 
 
 def is_method(api: str) -> bool:

@@ -55,10 +55,14 @@ def _nearest(api: str, framework: str) -> tuple[Any, str]:
         if isinstance(found, ModuleType) and not hasattr(found, part):
             with contextlib.suppress(ImportError):
                 importlib.import_module(f"{found.__name__}.{part}")
-        path.append(part if hasattr(found, part) else _closest(part, dir(found)))
+        # paddle.compat answers None for any name.
+        exists = getattr(found, part, None) is not None
+        path.append(part if exists else _closest(part, dir(found)))
         if not path[-1]:
             return None, ""
-        found = getattr(found, path[-1])
+        found = getattr(found, path[-1], None)
+        if found is None:
+            return None, ""
     return found, ".".join(path)
 
 
