@@ -54,6 +54,12 @@ def _is_variant(cause: Cause, first: Cause, trials: Trials) -> bool:
         if choice.role != "dtype" and set(ours[name]) & set(theirs.get(name, ()))
     ]
     of_magnitude = cause.aspect in NUMERIC and any(name.endswith(".values") for name in changed)
+    # Another value of an argument is often another code path, and so another fault.
+    if any(
+        choice.role == "argument" and name in theirs and name not in overlapping
+        for name, choice in cause.choices.items()
+    ):
+        return False
     return (
         ours.keys() == theirs.keys()
         or (len(overlapping) > 1 and not changed.isdisjoint(overlapping))

@@ -48,7 +48,7 @@ def _nearest(api: str, framework: str) -> tuple[Any, str]:
     first, *rest = api.split(".")
     path = [_closest(first, _ROOTS.get(framework, [framework]))]
     try:
-        found = importlib.import_module(path[0])
+        found: Any = importlib.import_module(path[0])
     except (ImportError, ValueError):
         return None, ""
     for part in rest:
