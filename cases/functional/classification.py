@@ -18,7 +18,7 @@ from opdiff.declare import (
     port,
 )
 
-from .common import LOGITS, F, optional, reduction
+from .common import HINGE, LOGITS, F, optional, reduction
 
 
 def scores(draw: Draw) -> tuple[Tensor, int]:
@@ -134,7 +134,11 @@ def rows_of_scores(draw: Draw) -> Tensor:
     return draw.tensor("input", dtype=dtypes.FLOATS, shape=menu, values=LOGITS)
 
 
-@case(f"{F}.multi_margin_loss", "(input, target, p=1, margin=1.0, weight=None, reduction='mean')")
+@case(
+    f"{F}.multi_margin_loss",
+    "(input, target, p=1, margin=1.0, weight=None, reduction='mean')",
+    policy=HINGE,
+)
 def multi_margin(draw: Draw) -> Call:
     x = rows_of_scores(draw)
     classes = x.shape[-1]
@@ -150,7 +154,7 @@ def multi_margin(draw: Draw) -> Call:
     )
 
 
-@case(f"{F}.multilabel_margin_loss", "(input, target, reduction='mean')")
+@case(f"{F}.multilabel_margin_loss", "(input, target, reduction='mean')", policy=HINGE)
 def multilabel_margin(draw: Draw) -> Call:
     x = rows_of_scores(draw)
     classes = x.shape[-1]

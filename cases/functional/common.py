@@ -3,13 +3,19 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from opdiff.declare import OMIT, Draw, Shape, Tensor, dtypes, edge, fills, invalid
+from opdiff.declare import OMIT, Draw, Shape, Tensor, dtypes, edge, fills, invalid, policy
 
 F = "torch.nn.functional"
 
 SUMMED = (fills.DISTINCT, fills.NEAR_HUNDRED, fills.TINY, fills.INFINITY, fills.NAN_INSIDE)
 """Enough for an operation that is linear in its input."""
 LOGITS = (*fills.FINITE, fills.INFINITY, fills.NAN_INSIDE)
+
+HINGE = policy.Policy(
+    "hinge",
+    "The loss is a margin near 1 less a score, so a loss near 0 has the rounding of the margin.",
+    scale=1.0,
+)
 
 
 def weights(draw: Draw, name: str, dtype: str, shape: Shape) -> Tensor:

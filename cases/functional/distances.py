@@ -19,7 +19,7 @@ from opdiff.declare import (
     symbol,
 )
 
-from .common import LOGITS, SUMMED, F, reduction, weights, with_zero_row
+from .common import HINGE, LOGITS, SUMMED, F, reduction, weights, with_zero_row
 
 COSINE = policy.Policy(
     "cosine", "A cosine is a sum of products of unit vectors, so it has the rounding of 1.", scale=1
@@ -175,13 +175,15 @@ MANHATTAN = symbol(
 )
 
 
-@case(f"{F}.triplet_margin_loss", f"({TRIPLET}, p=2, eps=1e-06)")
+@case(f"{F}.triplet_margin_loss", f"({TRIPLET}, p=2, eps=1e-06)", policy=HINGE)
 def triplet_margin(draw: Draw) -> Call:
     p = draw.pick("p", [OMIT, 2, 1, 3, 1.5, math.inf])
     return Call(**triplet(draw), p=p, eps=draw.pick("eps", [OMIT, 0.25, 0.0]))
 
 
-@case(f"{F}.triplet_margin_with_distance_loss", f"({TRIPLET}, distance_function=None)")
+@case(
+    f"{F}.triplet_margin_with_distance_loss", f"({TRIPLET}, distance_function=None)", policy=HINGE
+)
 def triplet_margin_with_distance(draw: Draw) -> Call:
     function = draw.pick("distance_function", [OMIT, MANHATTAN])
     return Call(**triplet(draw), distance_function=function)

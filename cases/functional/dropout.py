@@ -41,7 +41,9 @@ def channels(rank: int) -> dict[str, Any]:
 
 def activations(draw: Draw, name: str, menu: dict[str, Any]) -> Tensor:
     dtype = draw.dtype(name, dtypes.FLOATS)
-    return draw.plain(name, dtype, draw.shape(name, menu, least=2))
+    # Exact in float32, since a detour through it would pass for another distribution.
+    x = draw.plain(name, "float32", draw.shape(name, menu, least=2))
+    return Tensor(dtypes.rounded(x.data, dtype), dtype)
 
 
 def rate(draw: Draw, x: Tensor, *more: Any) -> Any:
