@@ -13,7 +13,6 @@ from opdiff.declare import (
     case,
     dtypes,
     edge,
-    exclude,
     fills,
     invalid,
     policy,
@@ -144,13 +143,6 @@ def blocks(draw: Draw) -> dict[str, Any]:
 def unfold(draw: Draw) -> Call:
     x = images(draw, 2, (*dtypes.FLOATS, "bool", "complex64"), fills.MOVED, signed=False)
     return Call(input=x, **blocks(draw))
-
-
-exclude(
-    f"{F}.unfold",
-    "paddle.unfold is the function form of Tensor.unfold, an unrelated operation.",
-    "paddle.unfold",
-)
 
 
 @case(f"{F}.fold", f"(input, output_size, {BLOCKS})")

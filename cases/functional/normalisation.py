@@ -29,10 +29,9 @@ VALUES = (
     *(fills.DISTINCT, fills.TIES, fills.NEAR_ONE, fills.NEAR_HUNDRED, fills.SMALL),
     *(fills.TINY, fills.INFINITY, fills.NAN_INSIDE),
 )
-RUNNING_STATISTICS = """
 # The call updates these two tensors in place.
-after = {name: globals().get(name) for name in ("running_mean", "running_var")}
-{"output": result, **{name: as_numpy(x) for name, x in after.items() if x is not None}}
+RUNNING_STATISTICS = """
+{"output": result, **{name: after[name] for name in after if name.startswith("running_")}}
 """
 
 

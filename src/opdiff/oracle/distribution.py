@@ -50,7 +50,9 @@ def compare_draws(elements: Elements, policy: Policy, verdict: Verdict) -> None:
     count = len(expected)
     slack = 2.0 * policy.levels
     if dtype := elements.coarsest:
-        slack += 2 * dtypes.epsilon(dtype) * float(abs(expected).max())
+        # A float64 value that went through float32 is not another distribution.
+        epsilon = max(dtypes.epsilon(dtype), dtypes.epsilon("float32"))
+        slack += 2 * epsilon * float(abs(expected).max())
 
     widest = 0.0
     for test in _tests(expected, actual, slack):

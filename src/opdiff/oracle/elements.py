@@ -110,7 +110,7 @@ def _compare_floats(
         )
     if (wrong := differing & both_finite).any():
         # Against the typical element too, or any error near a zero crossing would be gross.
-        typical = np.median(abs(expected[np.isfinite(expected)]))
+        typical = max(float(np.median(abs(expected[np.isfinite(expected)]))), policy.scale)
         relative = gaps / np.maximum(np.maximum(abs(expected), typical), dtypes.negligible(dtype))
         gross = wrong & (relative > _GROSS)
         if gross.any():

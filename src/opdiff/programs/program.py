@@ -56,7 +56,9 @@ class Side:
         in_place = self.in_place or call.arguments.get("inplace") is True
         first = next(iter(signature.names), "")
         receiver = first if in_place and first in literals.variables else ""
-        view = views.definitions(self.view, signature, call, self.dialect) if self.view else []
+        view = []
+        if self.view:
+            view = views.definitions(self.view, signature, call, self.dialect, literals.variables)
         if draws:
             if receiver:
                 # Each draw needs a tensor of its own to write to.

@@ -4,6 +4,9 @@ A program with a view returns both. The raw result is judged by structure, shape
 the view by value.
 """
 
+import re
+from collections.abc import Sequence
+
 from opdiff.catalogue.signature import Signature
 from opdiff.inputs.values import Call
 from opdiff.programs.dialects import Dialect
@@ -28,8 +31,10 @@ except Exception:
 result = {{"{RAW}": result, "{VIEWED}": seen}}"""
 
 
-def definitions(view: str, signature: Signature, call: Call, dialect: Dialect) -> list[str]:
-    """Source lines that define `as_numpy` and `view`."""
+def definitions(
+    view: str, signature: Signature, call: Call, dialect: Dialect, tensors: Sequence[str]
+) -> list[str]:
+    """Source lines that define `as_numpy`, `view`, and `after`: the tensors as the call left them."""
     literals = Literals(dialect, tensors_as_arrays=True)
     *steps, expression = Templated(signature, view).write(call, literals)
     as_numpy = _AS_NUMPY.format(
@@ -38,4 +43,8 @@ def definitions(view: str, signature: Signature, call: Call, dialect: Dialect) -
         plain=dialect.to_numpy.format("x"),
     )
     body = (*literals.setup, *steps, f"return {expression}")
-    return [as_numpy, "def view(result):", *(f"    {line}" for line in body)]
+    lines = [as_numpy, "def view(result):", *(f"    {line}" for line in body)]
+    if re.search(r"\bafter\[", view):
+        entries = ", ".join(f'"{name}": as_numpy({name})' for name in tensors)
+        lines.append(f"after = {{{entries}}}")
+    return lines
