@@ -149,8 +149,10 @@ def _rounding_explains(
         + np.maximum(torch_excess, 0.0)
     )
     allowed = np.nan_to_num(allowed, nan=0.0, posinf=0.0)
-    if known and (differing & np.isfinite(actual) & ~(error <= allowed)).any():
-        allowed = allowed + factor * precise.sensitivity(path, epsilon)
+    beyond = differing & np.isfinite(error) & (error > allowed)
+    if known and beyond.any():
+        needed = np.where(beyond, (error - allowed) / factor, 0.0)
+        allowed = allowed + factor * precise.sensitivity(path, epsilon, needed)
 
     excused = (error <= allowed) | _equal(actual, true)
     overflows = np.isinf(actual) & (np.sign(actual.real) == np.sign(true.real))

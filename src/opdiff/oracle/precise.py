@@ -13,6 +13,10 @@ from opdiff.oracle.verdict import Path
 from opdiff.workers.outcomes import Outcome, Returned
 
 _DIRECTIONS = 5
+_PATTERNS = 3
+"""The first directions are patterns, and the others random."""
+_FAR = 1000
+"""No further direction moves an element this many times as much as the patterns did."""
 _NEAR_OVERFLOW = 1e300
 # A step of float64's own epsilon would drown in the rounding of the run that measures it.
 _LEAST_STEP = 2.0**-36
@@ -52,21 +56,32 @@ class Precise:
 
         return self._run(self._call.map(convert))
 
-    def sensitivity(self, path: Path, epsilon: float) -> Data | float:
-        """How much each element moves when the inputs move by one relative `epsilon`."""
+    def sensitivity(self, path: Path, epsilon: float, needed: Data) -> Data:
+        """How much each element moves when the inputs move by one relative `epsilon`.
+
+        It stops once no element can still be helped to reach `needed`, which saves most runs.
+        """
         true = self.result(path)
-        if true is None:
-            return 0.0
+        assert true is not None
         step = max(epsilon, _LEAST_STEP)
-        largest: Data | float = 0.0
+
+        def shift(direction: int, sign: int) -> Data:
+            moved = self._at(path, direction, sign * step)
+            if moved is None or moved.shape != true.shape:
+                return np.zeros(true.shape)
+            return np.asarray(np.nan_to_num(abs(moved - true), posinf=0.0) * (epsilon / step))
+
+        largest = np.zeros(true.shape)
         for direction in range(_DIRECTIONS):
-            moved = [self._at(path, direction, step), self._at(path, direction, -step)]
-            shifts = [abs(m - true) for m in moved if m is not None and m.shape == true.shape]
-            if len(shifts) == 2:
+            lacking = needed > largest
+            far_off = direction >= _PATTERNS and (needed[lacking] > _FAR * largest[lacking]).all()
+            if far_off or not lacking.any():
+                break
+            up = shift(direction, 1)
+            if (_FAR * up >= needed)[lacking].any():
                 # At a jump, as of `round` at 2.5, only one side jumps. The smaller shift is the
                 # slope, so a jump never widens the envelope.
-                shift = np.nan_to_num(np.minimum(*shifts), nan=0.0, posinf=0.0)
-                largest = np.maximum(largest, shift * (epsilon / step))
+                largest = np.maximum(largest, np.minimum(up, shift(direction, -1)))
         return largest
 
     def _at(self, path: Path, direction: int, step: float) -> Data | None:

@@ -34,7 +34,7 @@ result = {{"{RAW}": result, "{VIEWED}": seen}}"""
 def definitions(
     view: str, signature: Signature, call: Call, dialect: Dialect, tensors: Sequence[str]
 ) -> list[str]:
-    """Source lines that define `as_numpy`, `view`, and `after`: the tensors as the call left them."""
+    """Lines that define `as_numpy`, `view`, and `after`: the tensors as the call left them."""
     literals = Literals(dialect, tensors_as_arrays=True)
     *steps, expression = Templated(signature, view).write(call, literals)
     as_numpy = _AS_NUMPY.format(
