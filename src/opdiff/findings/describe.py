@@ -33,10 +33,11 @@ def write_finding(pair: Pair, trials: Trials, divergence: Divergence, verdict: V
     if dialect is TORCH and device == "cpu":
         reference = recorded(reference, verdict.expected)
     reproducer = Reproducer(title, divergence, dialect, device, reference, target, verdict)
+    marginal = aspect is Aspect.ACCURACY and _is_marginal(divergence, trials)
     return Finding(
         id=hashlib.sha256(identity.encode()).hexdigest()[:12],
         kind=divergence.kind,
-        severity=divergence.severity,
+        severity="edge" if marginal else divergence.severity,
         when=divergence.when,
         also=[wording.when([variant]) or "almost always" for variant in divergence.variants],
         unless=divergence.unless,
@@ -53,7 +54,7 @@ def write_finding(pair: Pair, trials: Trials, divergence: Divergence, verdict: V
         actual=wording.outcome_text(verdict.actual),
         reproducer=reproducer.source(),
         fix=None,
-        marginal=aspect is Aspect.ACCURACY and _is_marginal(divergence, trials),
+        marginal=marginal,
         torch_rejects=isinstance(verdict.expected, Raised),
         new=True,
     )

@@ -17,6 +17,8 @@ K_HALF = 4
 _FEW_ULP = 2
 _GROSS = 0.01
 _MARGIN = 1.5
+_LAST_DIGITS = 1e-5
+_TAIL = 1e-8
 _SINGLE_PRECISION = 1e-4
 
 
@@ -94,6 +96,12 @@ def _compare_floats(
     if not (policy.exact and elements.dtypes[0] == elements.dtypes[1]):
         close = gaps <= _FEW_ULP * dtypes.epsilon(dtype) * abs(expected) + dtypes.negligible(dtype)
         differing &= ~(close & both_finite)
+        # Such as softmax's far entries. A result that is small because its input is, is no tail.
+        tail = differing & (np.maximum(abs(expected), abs(actual)) < _TAIL)
+        if tail.any():
+            tail &= np.maximum(abs(expected), abs(actual)) < _TAIL * precise.least_input
+            verdict.notes |= {Note.TAIL} if tail.any() else set()
+            differing &= ~tail
         if differing.any():
             excused, allowed = _rounding_explains(
                 expected, actual, differing, dtype, elements.path, policy, precise, verdict
@@ -117,7 +125,10 @@ def _compare_floats(
             verdict.differs(Aspect.VALUE, _worst(elements, gross, relative, allowed))
         else:
             worst = _worst(elements, wrong, gaps / np.maximum(allowed, 1e-320), allowed)
-            marginal = bool(gaps[worst.index] < _MARGIN * worst.tolerance)
+            marginal = bool(gaps[worst.index] < _MARGIN * worst.tolerance) or (
+                dtype in ("float32", "complex64")
+                and bool((gaps < _LAST_DIGITS * abs(expected))[wrong].all())
+            )
             verdict.differs(Aspect.ACCURACY, replace(worst, marginal=marginal))
 
 

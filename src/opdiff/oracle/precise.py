@@ -41,6 +41,13 @@ class Precise:
         ]
         return any(float(size.max(initial=0)) > _NEAR_OVERFLOW for size in sizes)
 
+    @cached_property
+    def least_input(self) -> float:
+        """The smallest magnitude among the inputs, zero aside, and at most 1."""
+        numbers = np.array([leaf for leaf in self._call.leaves() if isinstance(leaf, float)])
+        sizes = [abs(data) for data in (*self._call.arrays(), numbers) if data.dtype.kind in "fc"]
+        return min(float(size[size > 0].min(initial=1.0)) for size in sizes)
+
     def without_integers(self, path: Path) -> Data | None:
         """The result if integer operands were floats. None if torch needs them as integers."""
         return _data_at(self._as_floats, path)

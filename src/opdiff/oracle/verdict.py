@@ -41,6 +41,7 @@ class Note(enum.Enum):
     ROUNDING = "differs within rounding"
     OVERFLOW = "differs where integers overflow"
     ZERO_SIGN = "differs in the sign of zero"
+    TAIL = "differs only in a tail, below 1e-8 of the input's size"
     CLOSER = "the target is closer to the float64 result than torch is"
     INCONCLUSIVE = "inconclusive: rounding could explain any result"
 

@@ -74,7 +74,8 @@ class Examination:
         self._run_examples(trials)
         self._replay_unmatched(trials)
         self._attach_fix(trials)
-        result.intermittent += [f"the process {how}" for how in self._worker.unrepeated_deaths]
+        deaths = dict.fromkeys(self._worker.unrepeated_deaths)
+        result.intermittent += [f"the process {how}" for how in deaths]
         result.compared = support.compared(search)
         result.dtypes = support.dtype_table(search)
         result.limits = support.other_limits(search)
