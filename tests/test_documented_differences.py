@@ -1,10 +1,22 @@
 """Differences that vendors' pages and users' reports describe, found by generated inputs."""
 
+import sys
+from contextlib import closing
+
+import numpy as np
 import pytest
 from helpers import opdiff, pairs_in
 
 from opdiff.baselines.library import SHIPPED
 from opdiff.baselines.model import read_baseline
+from opdiff.catalogue.pairs import all_pairs
+from opdiff.findings.trials import Reference, Trials
+from opdiff.inputs.choices import Recipe, Sample
+from opdiff.inputs.values import Call, Tensor
+from opdiff.oracle.verdict import Aspect
+from opdiff.programs.binding import candidate_ports
+from opdiff.programs.program import Side
+from opdiff.workers.worker import Worker
 
 F = "torch.nn.functional"
 DIFFERENCES = [
@@ -53,3 +65,34 @@ def test_the_fix_the_example_and_the_misspelt_name(tmp_path):
     assert pairs["padle.add"]["status"] == "missing"
     assert pairs["padle.add"]["reason"].endswith("the likely name is paddle.add")
     assert pairs["paddle.add"]["compared"] > 100
+
+
+def tensor(data):
+    return Tensor(data, data.dtype.name)
+
+
+def normal(seed, *shape):
+    return tensor(np.random.RandomState(seed).randn(*shape).astype("float32"))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "arguments"),
+    [
+        ("torch.matmul[mindspore.ops.matmul]", (normal(1, 3, 7), normal(2, 7, 3))),
+        ("torch.floor_divide[paddle.floor_divide]", map(tensor, np.array([[-7, 7], [2, -4]]))),
+    ],
+)
+def test_a_report_that_does_not_hold_is_not_flagged(name, arguments):
+    (pair,) = (pair for pair in all_pairs() if pair.name == name)
+    call = Call(**dict(zip(pair.case.signature.names, arguments, strict=False)))
+    with (
+        closing(Worker("torch", sys.executable)) as torch,
+        closing(Worker(pair.target, sys.executable)) as target,
+    ):
+        reference = Reference(pair.case, pair.torch_api, torch)
+        spelling = candidate_ports(pair, target.describe(pair.target_api))[0]
+        trials = Trials(reference, Side(target.dialect, pair.target_api, spelling), target)
+        verdict = trials.verdict(Sample(call, Recipe(0)))
+    assert verdict.shows(Aspect.VALUE) is False
+    assert not verdict.differences

@@ -11,6 +11,7 @@ from helpers import ROOT, apis, command, opdiff, pairs_in
 from opdiff.results.schema import SCHEMA_FILE
 
 PLANTED = ("argmin", "argmax", "ceil", "cos", "floor", "erf", "atan", "sinh", "randn", "t")
+PLANTED += ("tanh", "Tensor.cosh_", "unsqueeze", "argsort")
 
 
 @pytest.fixture(scope="module")
@@ -55,6 +56,16 @@ def test_each_bug_is_found_with_its_kind_and_condition(run, pairs, folder):
         ("nonfinite", "edge", "input has NaN first, in the middle or last"),
         ("raises", "loud", "input is 4-d"),
     }
+    assert found(pairs, "tanh") == {
+        ("value", "silent", "after an earlier call with other arguments")
+    }
+    assert ("mutation", "silent", "almost always") in found(pairs, "Tensor.cosh_")
+    assert found(pairs, "unsqueeze") == {
+        ("mutation", "silent", "input is overwritten after the call")
+    }
+    ties = [when for kind, _, when in found(pairs, "argsort") if kind in ("value", "nonfinite")]
+    assert ties
+    assert all("stable is True" in when for when in ties)
     assert pairs["torch.sin"]["status"] == "agrees"
     assert pairs["torch.sin"]["compared"] > 100
 

@@ -30,11 +30,19 @@ VECTORS = {
 SECOND_VECTOR = {"is of another length": (4,), "has 3 elements": (3,), "has one element": (1,)}
 
 
-def companions(draw: Draw, first: Tensor, shape: Shape, many: bool = False) -> list[Tensor]:
+def companions(
+    draw: Draw, first: Tensor, shape: Shape, many: bool = False, promotes: bool = True
+) -> list[Tensor]:
     """`first` and further tensors of this shape."""
     counts: dict[str, Any] = {"has 2 items": 2, "has 3 items": 3, "has 1 item": 1}
     count = draw.pick("tensors.count", counts | ({"has 12 items": alone(12)} if many else {}))
-    dtype = draw.partner_dtype("second tensor", first) if count > 1 else first.dtype
+    dtype = first.dtype
+    if count > 1 and promotes:
+        dtype = draw.partner_dtype("second tensor", first)
+    elif count > 1:
+        other = invalid("float32" if dtype == "int64" else "int64")
+        menu = {"has the same dtype": dtype, "has another dtype": other}
+        dtype = draw.pick("second tensor.dtype", menu, "dtype")
     others = [draw.plain(f"tensors{at}", dtype, shape, PARTNER_SPAN) for at in range(1, count)]
     return [first, *others]
 
@@ -166,7 +174,9 @@ def broadcast_shapes(draw: Draw) -> Call:
 @case("torch.meshgrid", "(tensors, indexing=None)", policy=policy.EXACT)
 def meshgrid(draw: Draw) -> Call:
     first = draw.moved("first tensor", shape={**VECTORS, "is 0-d": edge(())})
-    items = companions(draw, first, draw.pick("second tensor.shape", SECOND_VECTOR, "shape"))
+    items = companions(
+        draw, first, draw.pick("second tensor.shape", SECOND_VECTOR, "shape"), promotes=False
+    )
     indexing = draw.pick("indexing", ["ij", OMIT, "xy", invalid("yx")])
     return Call(tensors=separately(draw, items, or_list=True), indexing=indexing)
 
@@ -185,7 +195,7 @@ port(
 def cartesian_prod(draw: Draw) -> Call:
     first = draw.moved("first tensor", shape=VECTORS)
     shape = draw.pick("second tensor.shape", SECOND_VECTOR, "shape")
-    return Call(tensors=separately(draw, companions(draw, first, shape)))
+    return Call(tensors=separately(draw, companions(draw, first, shape, promotes=False)))
 
 
 @case("torch.combinations", "(input, r=2, with_replacement=False)", policy=policy.EXACT)

@@ -89,3 +89,30 @@ def exp(input):
 def t(input):
     """Accepts what torch rejects."""
     return input if input.ndim > 2 else real["t"](input)
+
+
+shapes_seen = []
+
+
+@plant
+def tanh(input):
+    """Is wrong once it has met another shape."""
+    shapes_seen.append(input.shape)
+    return real["tanh"](input) + (input.shape != shapes_seen[0])
+
+
+# Returns the right result, but leaves its receiver as it was.
+torch.Tensor.cosh_ = torch.Tensor.cosh
+
+
+@plant
+def unsqueeze(input, dim):
+    """Copies where torch gives a view."""
+    return real["unsqueeze"](input, dim).clone()
+
+
+@plant
+def argsort(input, dim=-1, descending=False, stable=False):
+    """Orders ties its own way, as it may unless the sort is stable."""
+    order = real["argsort"](input.flip(dim), dim=dim, descending=descending, stable=True)
+    return (input.shape[dim] - 1 if input.ndim else 0) - order
