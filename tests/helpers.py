@@ -53,7 +53,7 @@ def a_pair(api="sin", **changes):
     return PairResult(**fields | {"status": "diverges", "findings": [a_finding()]} | changes)
 
 
-def a_run(*pairs, version="9.0.0", exact=True, complete=True):
+def a_run(*pairs, version="9.0.0", exact=True, complete=True, same_processor=True):
     def environment(version):
         return Environment(version, "cpu", "x86_64", "3.11.7", "1.26.4")
 
@@ -66,6 +66,6 @@ def a_run(*pairs, version="9.0.0", exact=True, complete=True):
         shard="1/1",
         complete=complete,
         environments={"reference": environment("2.14.1+cu130"), "paddle": environment(version)},
-        baselines={"paddle": BaselineUsed("paddle-9.0.0", exact)},
+        baselines={"paddle": BaselineUsed("paddle-9.0.0", exact, same_processor)},
         pairs=list(pairs),
     )

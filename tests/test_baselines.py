@@ -45,10 +45,24 @@ def test_a_rare_nightly_finding_does_not_vouch_for_a_common_one():
         (a_run(a_pair(findings=[], status="agrees", intermittent=["value: always"])), 0),
         (a_run(a_pair(findings=[], status="harness-error"), exact=False), 2),
         (a_run(complete=False), 2),
+        (a_run(a_pair(findings=[a_finding(erratic=True)])), 0),
+        (a_run(a_pair(unsteady=True)), 0),
+        (a_run(a_pair(intermittent=["value: always"])), 1),
+        (a_run(a_pair(), same_processor=False), 1),
+        (a_run(a_pair(findings=[a_finding(slight=True)])), 1),
+        (a_run(a_pair(findings=[a_finding(slight=True)]), same_processor=False), 0),
+        (a_run(a_pair(findings=[a_finding(), a_finding(new=False)])), 1),
+        (a_run(a_pair(findings=[a_finding(), a_finding(new=False)]), same_processor=False), 0),
     ],
 )
 def test_exit_status(run, status):
     assert gate.exit_status(run) == status
+
+
+def test_a_baseline_remembers_which_pairs_did_not_repeat(tmp_path):
+    (done,) = accept(a_run(a_pair("sin", intermittent=["value: always"]), a_pair("cos")), tmp_path)
+    pairs = read_baseline(done.path).pairs
+    assert [api for (api, _), pair in pairs.items() if pair.unsteady] == ["torch.sin"]
 
 
 def test_accepting_part_of_the_suite_keeps_the_rest(tmp_path):

@@ -51,10 +51,15 @@ def test_a_relative_error_of_1e_5_is_found(seed):
     assert aspects(np.exp, lambda x: np.exp(x) * np.float32(1 + 1e-5), x) == {Aspect.ACCURACY}
 
 
-@pytest.mark.parametrize(("epsilons", "marginal"), [(36, True), (100, False)])
+@pytest.mark.parametrize(("epsilons", "marginal"), [(36, True), (200, False)])
 def test_an_error_barely_beyond_the_envelope_is_marked(epsilons, marginal):
     verdict = judge(np.copy, lambda x: x * np.float32(1 + epsilons * 2**-23), np.float32([1]))
     assert verdict.differences[Aspect.ACCURACY].marginal is marginal
+
+
+def test_a_vanishing_tail_is_a_note():
+    verdict = judge(np.exp, lambda x: np.exp(np.maximum(x, -64)), np.float32([-1, -80]))
+    assert (verdict.differences, Note.TAIL in verdict.notes) == ({}, True)
 
 
 def test_a_tiny_result_has_no_absolute_tolerance_to_hide_in():

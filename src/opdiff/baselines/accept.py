@@ -46,6 +46,7 @@ def accept(results: Results, folder: Path) -> list[Accepted]:
         for pair in pairs:
             key = (pair.torch_api, pair.target_api)
             baseline.pairs[key] = _updated(baseline.pairs.get(key), pair)
+        baseline.processor = results.environments[baseline.identity.target].processor
         write_baseline(baseline, path)
         after = _ids(baseline)
         accepted.append(Accepted(path, len(pairs), len(after - before), len(before - after)))

@@ -51,6 +51,8 @@ class KnownPair:
 class Baseline:
     identity: Identity
     pairs: dict[PairKey, KnownPair]
+    processor: str = ""
+    """That of the run last accepted."""
 
 
 class _Header(Struct):
@@ -58,6 +60,7 @@ class _Header(Struct):
     environment: Identity
     lines: int
     """How many follow, so that a file cut off between two lines is noticed."""
+    processor: str = ""
 
 
 class _Line(Struct, omit_defaults=True):
@@ -74,7 +77,7 @@ def read_identity(path: Path) -> Identity:
 def read_baseline(path: Path) -> Baseline:
     lines = _lines(path)
     header = _header(path, lines)
-    baseline = Baseline(header.environment, {})
+    baseline = Baseline(header.environment, {}, header.processor)
     entries = list(lines)
     for where, text in entries:
         line = convert(parse_json(text, where), _Line, where)
@@ -99,7 +102,7 @@ def write_baseline(baseline: Baseline, path: Path) -> None:
         lines.append(_Line(key, status=pair.status, unsteady=pair.unsteady))
         ordered = sorted(pair.findings, key=lambda finding: (finding.kind, finding.when))
         lines += [_Line(key, finding=finding) for finding in ordered]
-    header = _Header(1, baseline.identity, len(lines))
+    header = _Header(1, baseline.identity, len(lines), baseline.processor)
     write_atomically(path, msgspec.json.Encoder().encode_lines([header, *lines]))
 
 

@@ -53,6 +53,8 @@ def summary_lines(results: Results) -> list[str]:
                 f"  No baseline for this environment ({against}), so nothing fails. "
                 "`opdiff accept` makes this run its baseline."
             )
+        elif not baseline.same_processor:
+            lines.append("  The baseline is from another kind of processor, so less can fail.")
     titled = [(pair_title(pair), pair) for pair in results.pairs]
     lines += _capped(
         [f"New: {t}: {describe_finding(f)}" for t, p in titled for f in p.findings if f.new]

@@ -1,9 +1,10 @@
 """Decides what fails a run. pytest's items and the exit status both ask here."""
 
-from opdiff.results.model import BaselineUsed, PairResult, Results
+from opdiff.results.model import BaselineUsed, Finding, PairResult, Results
 
 _RAN = ("agrees", "diverges")
 _NO_LONGER_RUNS = ("unsupported", "missing")
+_BY_KERNEL = ("value", "nonfinite", "distribution", "crash", "hang")
 
 
 def stopped_running(pair: PairResult) -> bool:
@@ -15,11 +16,18 @@ def has_news(pair: PairResult) -> bool:
 
 
 def fails(pair: PairResult, baseline: BaselineUsed | None) -> bool:
-    is_firm = stopped_running(pair) or any(
-        finding.new and not (finding.marginal or finding.erratic or pair.unsteady)
-        for finding in pair.findings
-    )
-    return baseline is not None and baseline.exact and is_firm
+    if baseline is None or not baseline.exact:
+        return False
+    firm = [f for f in pair.findings if f.new and not (f.marginal or f.erratic or pair.unsteady)]
+    if not baseline.same_processor:
+        # Other vector code errs on other inputs, which also leads the search elsewhere.
+        shifts = any(not f.new and f.kind in _BY_KERNEL for f in pair.findings)
+        firm = [f for f in firm if not shifts and not _may_be_the_processor(f)]
+    return stopped_running(pair) or bool(firm)
+
+
+def _may_be_the_processor(finding: Finding) -> bool:
+    return finding.kind in _BY_KERNEL and (finding.slight or finding.severity == "edge")
 
 
 def exit_status(results: Results) -> int:

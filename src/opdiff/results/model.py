@@ -42,6 +42,8 @@ class Environment(Struct):
     architecture: str
     python: str
     numpy: str
+    processor: str = ""
+    """Its maker and widest vector instructions."""
 
 
 class Witness(Struct):
@@ -194,6 +196,7 @@ class BaselineUsed(Struct):
     name: str
     exact: bool
     """False for the nearest baseline of another environment, which never fails a run."""
+    same_processor: bool = True
 
 
 class Results(Struct, kw_only=True):

@@ -55,8 +55,8 @@ def preflight(settings: Settings, probe_frameworks: bool = True) -> Run:
         identity = Identity.of(target, environments[target], environments["reference"])
         if nearest := nearest_baseline(identity, Path(settings.baselines)):
             path, found = nearest
-            read_baseline(path)
-            baselines[target] = BaselineUsed(found.name, exact=found == identity)
+            same_processor = read_baseline(path).processor in ("", environments[target].processor)
+            baselines[target] = BaselineUsed(found.name, found == identity, same_processor)
             files[target] = str(path)
     _check_writable(Path(settings.out))
     return Run(settings, environments, baselines, files)
@@ -73,7 +73,9 @@ def _environment(role: str, found: Installation, device: str | None) -> Environm
 
 
 def environment_on(found: Installation, device: str) -> Environment:
-    return Environment(found.version, device, found.architecture, found.python, found.numpy)
+    return Environment(
+        found.version, device, found.architecture, found.python, found.numpy, found.processor
+    )
 
 
 def _check_writable(folder: Path) -> None:

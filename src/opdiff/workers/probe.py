@@ -18,6 +18,7 @@ class Installation:
     numpy: str
     devices: tuple[str, ...]
     """Best first."""
+    processor: str = ""
 
 
 def probe(framework: str, python: str) -> Installation:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import platform
 import socket
 from functools import lru_cache
+from pathlib import Path
 from types import CodeType
 from typing import Any
 
@@ -28,6 +29,7 @@ class Executor:
         return {
             "version": str(self._backend.module.__version__),
             "architecture": platform.machine().lower(),
+            "processor": _processor(),
             "python": platform.python_version(),
             "numpy": np.__version__,
         }
@@ -90,6 +92,15 @@ def serve(framework: str, connection: socket.socket) -> None:
         except Exception as error:
             reply = wire.pack({"failure": f"{type(error).__name__}: {error}"})
         connection.sendall(reply)
+
+
+def _processor() -> str:
+    """The maker and the widest vector instructions, by which kernels choose their code."""
+    info = Path("/proc/cpuinfo")
+    words = set(info.read_text().split()) if info.exists() else set()
+    makers = words & {"GenuineIntel", "AuthenticAMD", "HygonGenuine"}
+    widest = next((name for name in ("avx512f", "avx2", "sve", "asimd") if name in words), "")
+    return " ".join([*makers, widest]).strip()
 
 
 @lru_cache(maxsize=4096)
