@@ -45,7 +45,8 @@ def mutants(space: Space) -> Iterator[Mutant]:
                 return leaf
             data = edit(leaf.data) if leaf.shape == first.shape else leaf.data
             data = data.real if dtype and dtype not in dtypes.COMPLEX else data
-            return Tensor(dtypes.rounded(data, dtype or leaf.dtype), dtype or leaf.dtype)
+            with np.errstate(invalid="ignore"):
+                return Tensor(dtypes.rounded(data, dtype or leaf.dtype), dtype or leaf.dtype)
 
         return call.map(change)
 

@@ -4,7 +4,8 @@ from opdiff.catalogue import policy
 from opdiff.catalogue.registry import case, exclude, port, recipe, symbol
 from opdiff.inputs import dtypes, fills
 from opdiff.inputs.choices import alone, edge, invalid
-from opdiff.inputs.draw import SHAPES, Draw, Shape, shapes
+from opdiff.inputs.draw import Draw
+from opdiff.inputs.shapes import SHAPES, Shape, shapes
 from opdiff.inputs.values import OMIT, Array, Call, DType, Image, Spread, Tensor
 
 __all__ = [

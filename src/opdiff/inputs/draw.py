@@ -7,47 +7,13 @@ from typing import Any
 import numpy as np
 
 from opdiff.inputs import dtypes, fills, stream
-from opdiff.inputs.choices import Chooser, alone, edge, invalid, label_of, unmarked
+from opdiff.inputs.choices import Chooser, alone, edge, invalid, label_of
 from opdiff.inputs.dtypes import Data
+from opdiff.inputs.shapes import SHAPES, Shape, completed
 from opdiff.inputs.values import OMIT, Call, DType, Image, Tensor
 
-Shape = tuple[int, ...]
-
-SHAPES: dict[str, Any] = {
-    "is 2-d": (3, 4),
-    "is 1-d": (5,),
-    "is 3-d": (2, 3, 4),
-    "is 4-d": (2, 3, 2, 5),
-    "is square": (3, 3),
-    "has a size-1 axis": (3, 1, 4),
-    "has one element": (1, 1),
-    "has a long axis": (2, 131),
-    "has a long first axis": (101, 2),
-    "is 0-d": edge(()),
-    "is empty on its first axis": edge((0, 3)),
-    "is empty on its last axis": edge((3, 0)),
-}
-_LONG = 100
-_LENGTHENED = 120
-"""It has many divisors, for the operations that need one."""
 _FREE_SPAN = (1e-3, 1e3)
 _MIXED_DTYPES = ("float32", "float64", "float16", "int64", "int32", "bool")
-
-
-def shapes(*ranks: int) -> dict[str, Any]:
-    """The usual shapes that have one of these ranks."""
-    return {label: shape for label, shape in SHAPES.items() if len(unmarked(shape)) in ranks}
-
-
-def _with_long_axes(menu: Mapping[str, Any]) -> Mapping[str, Any]:
-    """Kernels change path on a long axis, so a menu without one gains two."""
-    listed = [unmarked(shape) for shape in menu.values()]
-    if not listed[0] or any(n >= _LONG for shape in listed for n in shape):
-        return menu
-    first = listed[0]
-    longer = {"first": (_LENGTHENED, *first[1:]), "last": (*first[:-1], _LENGTHENED)}
-    ends = ("first", "last") if len(first) > 1 else ("last",)
-    return {**menu, **{f"is long on its {end} axis": alone(longer[end]) for end in ends}}
 
 
 class Draw(Chooser):
@@ -64,7 +30,7 @@ class Draw(Chooser):
 
         An axis longer than `least` is not shrunk below that.
         """
-        usual = self.pick(f"{name}.shape", _with_long_axes(among), "shape")
+        usual = self.pick(f"{name}.shape", completed(among), "shape")
         sizes = {
             n: self.size(f"{name}.size{n}", n, least if n > least else 1)
             for n in dict.fromkeys(usual)
@@ -209,6 +175,8 @@ class Draw(Chooser):
         menu = fills.menu(dtype, signed)
         if values is not None and dtype != "bool":
             menu = {label: fill for label, fill in menu.items() if label in values}
+        if not signed and dtype in dtypes.FLOATS:
+            menu = {**menu, "is negative": alone(lambda values, dtype: -values)}
         fill = self.pick(f"{name}.values", menu, "data")
         flat = fills.distinct(key, count, dtype, span).copy()
         if fill is menu[fills.DISTINCT] and dtypes.is_inexact(dtype):
