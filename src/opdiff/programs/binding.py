@@ -19,6 +19,7 @@ _SYNONYMS = {
     "input": ("x", "input_x"),
     "keepdim": ("keepdims", "keep_dims"),
     "other": ("y",),
+    "p": ("prob",),
     "size": ("shape",),
     "target": ("label", "labels"),
 }
