@@ -18,7 +18,8 @@ from opdiff.programs.binding import candidate_ports
 from opdiff.programs.program import Side
 from opdiff.workers.worker import Worker
 
-F = "torch.nn.functional"
+F, P = "torch.nn.functional", "paddle.nn.functional"
+ATTENTION = "scaled_dot_product_attention"
 DIFFERENCES = [
     (f"{F}.avg_pool1d", "mindspore.ops.avg_pool1d", "shape", "stride is left out"),
     (f"{F}.avg_pool2d", "mindspore.ops.avg_pool2d", "shape", "stride is left out"),
@@ -33,6 +34,23 @@ DIFFERENCES = [
     ("torch.Tensor.__getitem__", "mindspore.Tensor.__getitem__", "shape", "precedes ':'"),
     ("torch.fmod", "paddle.mod", "value", "input or other has mixed signs"),
     ("torch.nn.SmoothL1Loss", "paddle.nn.SmoothL1Loss", "value", "beta is 0.5"),
+    ("torch.maximum", "mindspore.ops.maximum", "nonfinite", "input has NaN first"),
+    ("torch.cummin", "mindspore.ops.cummin", "dtype", "always"),
+    ("torch.sort", "mindspore.ops.sort", "nonfinite", "input has NaN first"),
+    ("torch.linalg.slogdet", "mindspore.ops.slogdet", "raises", "input is 1x1"),
+    ("torch.log1p", "mindspore.ops.log1p", "value", "input is near 1e-8"),
+    ("torch.any", "mindspore.mint.any", "value", "int64, int32, int16 or complex, and is mostly"),
+    (f"{F}.relu", f"{P}.relu", "nonfinite", "input has NaN"),
+    ("torch.pow", "paddle.pow", "hang", "exponent is a Python int, and is -1 or -2"),
+    ("torch.median", "paddle.median", "value", "always"),
+    ("torch.scatter", "paddle.put_along_axis", "value", "index has size 1 on the other axes"),
+    (f"{F}.max_pool2d", f"{P}.max_pool2d", "shape", "above the kernel size and ceil_mode is True"),
+    (f"{F}.smooth_l1_loss", f"{P}.smooth_l1_loss", "value", "beta is 0.5, 2.0"),
+    (f"{F}.cross_entropy", f"{P}.cross_entropy", "value", "target has -100"),
+    (f"{F}.conv1d", f"{P}.conv1d", "value", "dilation is 2 or a tuple, and padding is 'same'"),
+    (f"{F}.one_hot", f"{P}.one_hot", "dtype", "always"),
+    (f"{F}.{ATTENTION}", f"{P}.{ATTENTION}", "value", "always"),
+    ("torch.floor_divide", "paddle.floor_divide", "crash", "lowest integer, and other is all -1"),
 ]
 
 

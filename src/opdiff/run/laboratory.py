@@ -11,6 +11,7 @@ from opdiff.findings.claim_verdicts import Evidence, judge_claim
 from opdiff.findings.trials import Reference
 from opdiff.plan.covering import Depth
 from opdiff.plan.space import Space
+from opdiff.results import gate
 from opdiff.results.model import PairResult
 from opdiff.run.entries import blank_result, unrun_result
 from opdiff.run.examination import Examination
@@ -34,7 +35,10 @@ class Laboratory:
         if not isinstance(pair, Pair):
             return unrun_result(pair)
         try:
-            return self._examine(pair)
+            result = self._examine(pair)
+            if gate.fails(result, self._run.baselines.get(pair.target)):
+                return _repeated(result, self._examine(pair))
+            return result
         except Exception as error:
             # The next pair must not meet a worker in the middle of a request.
             self.close()
@@ -86,6 +90,14 @@ class Laboratory:
     def _known(self, pair: Pair) -> KnownPair | None:
         path = self._run.baseline_files.get(pair.target)
         return _baseline(path).pairs.get((pair.torch_api, pair.target_api)) if path else None
+
+
+def _repeated(first: PairResult, second: PairResult) -> PairResult:
+    """Stray memory steers each search differently, so only news that two of them share gates."""
+    ids = {finding.id for finding in first.findings}
+    for finding in second.findings:
+        finding.erratic |= finding.new and finding.id not in ids
+    return second
 
 
 def _namesake(pair: Pair, worker: Worker) -> str:
