@@ -19,7 +19,7 @@ _NO_KERNEL = {
         r"|Create kernelmod for op \S+ failed|Select \w+ operator\[\w+\] fail|Unsupported op \["
         r"|KernelMod Init Failed|must be a type of \{Tensor|type is not supported"
         r"|should be one of \[mindspore\.float|is not supported on this device"
-        r"|support Ascend only|Not implement exception|should not come here for \w+ py_method"
+        r"|support Ascend only|Not implement exception|should not come here for"
         r"|does not support this kernel data type|are not all mindspore datatypes"
         r"|dtype not supported complex type|doesn't support 'Bool'|CPU Device is not supported"
         r"|'Registry' object has no attribute"
