@@ -31,17 +31,21 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="the folder of a run")
     parser.add_argument("--per-kind", type=int, help="only this many of each target and kind")
+    parser.add_argument("--random", type=int, help="only this many, picked from all")
     arguments = parser.parse_args()
 
     kinds: dict[tuple[str, str], list[tuple[PairResult, Finding]]] = defaultdict(list)
     for pair in read_results(arguments.folder).pairs:
         for finding in pair.findings:
-            kinds[pair.target, finding.kind].append((pair, finding))
+            # A check that gates cannot rest on what is known not to repeat.
+            if not (arguments.per_kind and (pair.unsteady or finding.erratic)):
+                kinds[pair.target, finding.kind].append((pair, finding))
     chosen = [
         entry
         for entries in kinds.values()
         for entry in random.Random(0).sample(entries, len(entries))[: arguments.per_kind]
     ]
+    chosen = random.Random(0).sample(chosen, min(arguments.random or len(chosen), len(chosen)))
     failed = 0
     with ThreadPoolExecutor(automatic_jobs()) as threads:
         problems = threads.map(problem_with, [finding for _, finding in chosen])

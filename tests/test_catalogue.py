@@ -6,7 +6,6 @@ from opdiff.catalogue.claims import read_claims
 from opdiff.catalogue.forms import surface_of
 from opdiff.catalogue.model import Case, Pair, Port
 from opdiff.catalogue.pairs import all_rows
-from opdiff.catalogue.policy import ROUNDING
 from opdiff.catalogue.signature import parse_signature
 from opdiff.declare import OMIT, Call
 from opdiff.plan.parameters import unvaried
@@ -69,19 +68,7 @@ def unvaried_in(signature, **options):
         picked = {name: draw.pick(name, menu) for name, menu in options.items()}
         return Call(input=draw.tensor("input"), **picked)
 
-    case = Case(
-        apis=("torch.f",),
-        family="",
-        signature=parse_signature(signature),
-        generator=generate,
-        policy=ROUNDING,
-        script=None,
-        view=None,
-        examples={},
-        synonyms={},
-        has_forms=False,
-        constants={},
-    )
+    case = Case(("torch.f",), "", parse_signature(signature), generate)
     pair = Pair("torch.f", "paddle", "paddle.f", (), case=case, port=Port())
     torch = Installed(True, hinted=["input", "dim", "stable", "out"])
     return unvaried(pair, Space(case, 0), torch, Installed(True, positions=["x", "axis", "out"]))

@@ -9,13 +9,12 @@ from hypothesis.extra import numpy as numpy_strategies
 
 from opdiff.catalogue.model import Case
 from opdiff.catalogue.pairs import all_pairs
-from opdiff.catalogue.policy import ROUNDING
 from opdiff.catalogue.signature import parse_signature
 from opdiff.errors import CaseError
 from opdiff.inputs import dtypes
 from opdiff.inputs.codec import decode_call, encode_call
 from opdiff.inputs.values import OMIT, Call
-from opdiff.plan.covering import Coverage, cover
+from opdiff.plan.covering import Coverage, Depth, cover
 from opdiff.plan.region import Region
 from opdiff.plan.space import Space
 from opdiff.programs.literals import array_literal
@@ -24,14 +23,12 @@ CASES = {pair.case.name: pair.case for pair in all_pairs()}
 
 
 def space_of(generator, signature="(a, b, c)"):
-    return Space(
-        Case(("toy",), "toy", parse_signature(signature), generator, ROUNDING, None, {}), 0
-    )
+    return Space(Case(("toy",), "toy", parse_signature(signature), generator), 0)
 
 
 def planned(space, *avoid):
     coverage, samples = Coverage(), []
-    for sample in cover(space, coverage, lambda: avoid, ()):
+    for sample in cover(space, coverage, lambda: avoid, (), Depth.FULL):
         coverage.add(sample)
         samples.append(sample)
     return samples
@@ -84,7 +81,7 @@ def digest(seed):
 
 def test_inputs_are_the_same_on_every_machine():
     # If this changes on purpose, the baselines need a new run.
-    assert digest(0) == "a1ec4c8fa886"
+    assert digest(0) == "248a31bba13e"
     assert digest(1) != digest(0)
 
 

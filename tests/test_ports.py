@@ -10,7 +10,7 @@ from opdiff.plan.space import Space
 from opdiff.programs.binding import Installed, candidate_ports
 from opdiff.programs.dialects import DIALECTS
 from opdiff.programs.program import Side
-from opdiff.programs.spellings import Templated
+from opdiff.programs.spellings import Templated, naming
 
 PAIRS = {pair.name: pair for pair in all_pairs()}
 X = Tensor(np.zeros((2, 3), "float32"), "float32")
@@ -81,9 +81,8 @@ def test_a_fix_gets_torchs_default_for_what_was_left_out():
 def test_every_declared_call_and_fix_is_python():
     for pair in PAIRS.values():
         for code in filter(None, (pair.port.call, pair.port.fix)):
-            side = Side(
-                DIALECTS[pair.target], pair.target_api, Templated(pair.case.signature, code)
-            )
+            spelling = Templated(pair.case.signature, naming(code, pair.target_api))
+            side = Side(DIALECTS[pair.target], pair.target_api, spelling)
             body = side.program(Space(pair.case, 0).plainest.call).body
             assert "result" in compile(body, pair.name, "exec").co_names
 

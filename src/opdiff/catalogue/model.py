@@ -2,7 +2,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from opdiff.catalogue.claims import Claim
-from opdiff.catalogue.policy import Policy
+from opdiff.catalogue.policy import ROUNDING, Policy
 from opdiff.catalogue.signature import Signature
 from opdiff.errors import CaseError
 from opdiff.inputs.choices import Sample, Source
@@ -20,17 +20,17 @@ class Case:
     family: str
     signature: Signature
     generator: Generator
-    policy: Policy
-    script: str | None
+    policy: Policy = ROUNDING
+    script: str | None = None
     """Replaces the plain call. `$api` is the API under test and `$lib` its framework."""
-    view: str | None
+    view: str | None = None
     """numpy code over `result` and the arguments, whose value is compared in its place."""
-    examples: Mapping[str, Call]
-    synonyms: Mapping[str, tuple[str, ...]]
+    examples: Mapping[str, Call] = field(default_factory=dict)
+    synonyms: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """What targets call a parameter, where their tables do not say."""
-    has_forms: bool
+    has_forms: bool = False
     """Its method and in-place forms take the same arguments."""
-    constants: Mapping[str, str]
+    constants: Mapping[str, str] = field(default_factory=dict)
     """Parameters that are not varied, each with the reason."""
 
     @property
