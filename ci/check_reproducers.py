@@ -43,7 +43,8 @@ def main() -> int:
     chosen = [
         entry
         for entries in kinds.values()
-        for entry in random.Random(0).sample(entries, len(entries))[: arguments.per_kind]
+        # By id, so that the sample stays the same while other findings come and go.
+        for entry in sorted(entries, key=lambda entry: entry[1].id)[: arguments.per_kind]
     ]
     chosen = random.Random(0).sample(chosen, min(arguments.random or len(chosen), len(chosen)))
     failed = 0
