@@ -21,6 +21,8 @@ def recorded(program: Program, outcome: Outcome) -> Program:
     if isinstance(outcome, Returned):
         result = literals.write("recorded", _value(outcome.output))
         lines += [*literals.setup, f"result = {result}"]
+        if program.receiver in outcome.changed:
+            lines.insert(-1, f"{program.receiver} = {result}")
     else:
         lines.append(f"raise RuntimeError({str(outcome)!r})")
     return replace(program, arrays={**program.arrays, **literals.arrays}, body="\n".join(lines))
