@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from opdiff.declare import OMIT, Call, Draw, case, edge, exclude, invalid, policy, recipe
+from opdiff.declare import OMIT, Call, Draw, case, edge, exclude, invalid, policy, port, recipe
 
 from .sampling import COUNTING, template
 
@@ -72,6 +72,17 @@ def random_(draw: Draw) -> Call:
         }
     start, end = draw.pick("the range", ranges)
     return Call(input=x, from_=start, to=end)
+
+
+# The table renames `to` to `max`, and a single argument is `to`.
+port(
+    "torch.Tensor.random_",
+    "paddle.Tensor.uniform_",
+    call="""
+    bounds = [from_, to] if to is not None else [0, from_] if from_ else []
+    input.uniform_(*bounds)
+    """,
+)
 
 
 @case("torch.Tensor.exponential_", "(input, lambd=1)", policy=policy.RANDOM)
