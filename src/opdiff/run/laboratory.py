@@ -20,6 +20,8 @@ from opdiff.workers.worker import Worker
 
 _IN_USE = 5
 """Model files."""
+_HEAP_FILLS = (0, 0xA5, 0, 0x40, 0)
+"""One further search for each. A fault that shows under every other parent passes 1 time in 32."""
 
 
 class Laboratory:
@@ -36,8 +38,8 @@ class Laboratory:
             return unrun_result(pair)
         try:
             result = self._examine(pair)
-            if gate.fails(result, self._run.baselines.get(pair.target)):
-                return _repeated(result, self._examine(pair))
+            if self._known(pair) and gate.fails(result, self._run.baselines.get(pair.target)):
+                self._doubt(pair, result)
             return result
         except Exception as error:
             # The next pair must not meet a worker in the middle of a request.
@@ -52,6 +54,23 @@ class Laboratory:
         while self._workers:
             self._workers.popitem()[1].close()
         self._reference = None
+
+    def _doubt(self, pair: Pair, result: PairResult) -> None:
+        """Stray memory steers a search, so news fails a run only if every search finds the same.
+
+        Executors inherit their parent's addresses, so each search gets a new parent.
+        """
+        try:
+            for heap_fill in _HEAP_FILLS:
+                self._workers.pop(pair.target).close()
+                self._worker(pair.target, heap_fill)
+                if _news(self._examine(pair)) != _news(result):
+                    for finding in result.findings:
+                        finding.erratic |= finding.new
+                    return
+        finally:
+            if worker := self._workers.pop(pair.target, None):
+                worker.close()
 
     def _examine(self, pair: Pair) -> PairResult:
         settings = self._run.settings
@@ -81,10 +100,10 @@ class Laboratory:
         environment = self._run.environments[role]
         return f"{framework_of(role)} {environment.version} on {environment.device}"
 
-    def _worker(self, role: str) -> Worker:
+    def _worker(self, role: str, heap_fill: int = 0) -> Worker:
         if role not in self._workers:
             python, device = self._run.settings.pythons[role], self._run.environments[role].device
-            self._workers[role] = Worker(framework_of(role), python, device)
+            self._workers[role] = Worker(framework_of(role), python, device, heap_fill)
         return self._workers[role]
 
     def _known(self, pair: Pair) -> KnownPair | None:
@@ -92,12 +111,8 @@ class Laboratory:
         return _baseline(path).pairs.get((pair.torch_api, pair.target_api)) if path else None
 
 
-def _repeated(first: PairResult, second: PairResult) -> PairResult:
-    """Stray memory steers each search differently, so only news that two of them share gates."""
-    ids = {finding.id for finding in first.findings}
-    for finding in second.findings:
-        finding.erratic |= finding.new and finding.id not in ids
-    return second
+def _news(result: PairResult) -> set[str]:
+    return {f.id for f in result.findings if f.new and not f.erratic}
 
 
 def _namesake(pair: Pair, worker: Worker) -> str:

@@ -14,11 +14,12 @@ _CALLS_BETWEEN_CHECKS = 200
 
 
 class Worker:
-    def __init__(self, framework: str, python: str, device: str = "cpu") -> None:
+    def __init__(self, framework: str, python: str, device: str = "cpu", heap_fill: int = 0) -> None:
+        """With `heap_fill`, glibc fills unused memory with that byte, so reading it shows."""
         self.dialect = DIALECTS[framework]
         self.device = device
         # An accelerator's runtime may not survive a fork, so there each executor imports anew.
-        self._process = WorkerProcess(python, framework, preload=device == "cpu")
+        self._process = WorkerProcess(python, framework, device == "cpu", heap_fill)
         self._imports: set[str] = set()
         self._calls = 0
         self._memory_at_start = 0
