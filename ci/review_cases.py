@@ -7,9 +7,10 @@ import argparse
 import importlib
 import time
 from collections import Counter
+from dataclasses import replace
 from fnmatch import fnmatchcase
 
-from opdiff.catalogue.model import Pair
+from opdiff.catalogue.model import Pair, Port
 from opdiff.catalogue.pairs import join
 from opdiff.plan.covering import Depth
 from opdiff.results.health import weaknesses
@@ -26,6 +27,8 @@ def arguments() -> argparse.Namespace:
     parser.add_argument("--target", action="append", help="default: torch, mindspore and paddle")
     parser.add_argument("--quick", action="store_true", help="each option alone, unconfirmed")
     parser.add_argument("--full", action="store_true", help="print inputs, outputs, reproducers")
+    parser.add_argument("--profile", default="ci", help="nightly also runs the heavy cases")
+    parser.add_argument("--fix", action="store_true", help="run each fix in place of its call")
     parser.add_argument("--list", action="store_true", help="run nothing; print pairs and claims")
     return parser.parse_args()
 
@@ -40,12 +43,13 @@ def print_finding(finding: Finding, full: bool) -> None:
 def print_pair(result: PairResult, seconds: float, seen: set[tuple[str, ...]], full: bool) -> None:
     problems = weaknesses(result)
     claims = ",".join(sorted({claim.claim for claim in result.claims})) or "undocumented"
-    is_plain = result.status in ("agrees", "unsupported") and seconds < 5
+    is_plain = result.target == "torch" and result.status == "agrees" and seconds < 5
     if is_plain and not problems and not full:
         return
     call = result.call.replace("\n", "; ")[:110]
     print(f"{result.torch_api} -> {result.target_api or result.target} ({claims})", end=" ")
-    print(f"{result.status} {result.compared} {seconds:.0f}s {result.reason[:200] or call}")
+    counts = f"{result.compared}+{result.gradients_compared}"
+    print(f"{result.status} {counts} {seconds:.0f}s {result.reason[:200] or call}")
     for problem in problems:
         print(f"    CASE: {problem}")
     for finding in result.findings:
@@ -53,6 +57,12 @@ def print_pair(result: PairResult, seconds: float, seen: set[tuple[str, ...]], f
         if full or key not in seen:
             print_finding(finding, full)
         seen.add(key)
+    for limit in next((finding.fix.limits for finding in result.findings if finding.fix), []):
+        print(f"    the fix differs: {limit}")
+
+
+def as_call(port: Port) -> Port:
+    return Port(call=port.fix, weights=port.fix_weights or port.weights)
 
 
 def main() -> None:
@@ -68,13 +78,15 @@ def main() -> None:
         and row.target in targets
         and any(fnmatchcase(row.torch_api, glob) for glob in options.api or ["*"])
     ]
+    if options.fix:
+        pairs = [replace(pair, port=as_call(pair.port)) for pair in pairs if pair.port.fix]
     if options.list:
         for pair in pairs:
             print(pair.name, *(f"{c.claim} {dict(c.renames)} {c.absent}" for c in pair.claims))
         return
 
     cpu = dict.fromkeys(("reference", *targets), Environment("", "cpu", "", "", ""))
-    run = Run(make_settings(target=targets), cpu, {}, {})
+    run = Run(make_settings(target=targets, profile=options.profile), cpu, {}, {})
     laboratory = Laboratory(run, Depth.SINGLES if options.quick else None)
     statuses: Counter[str] = Counter()
     seen: set[tuple[str, ...]] = set()

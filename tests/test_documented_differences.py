@@ -10,12 +10,14 @@ from helpers import opdiff, pairs_in
 from opdiff.baselines.library import SHIPPED
 from opdiff.baselines.model import read_baseline
 from opdiff.catalogue.pairs import all_pairs
-from opdiff.findings.trials import Reference, Trials
+from opdiff.findings.reference import Reference
+from opdiff.findings.trials import Trials
 from opdiff.inputs.choices import Recipe, Sample
 from opdiff.inputs.values import Call, Tensor
 from opdiff.oracle.verdict import Aspect
+from opdiff.plan.space import Space
 from opdiff.programs.binding import candidate_ports
-from opdiff.programs.program import Side
+from opdiff.programs.side import Side
 from opdiff.workers.worker import Worker
 
 F, P = "torch.nn.functional", "paddle.nn.functional"
@@ -108,7 +110,7 @@ def test_a_report_that_does_not_hold_is_not_flagged(name, arguments):
         closing(Worker("torch", sys.executable)) as torch,
         closing(Worker(pair.target, sys.executable)) as target,
     ):
-        reference = Reference(pair.case, pair.torch_api, torch)
+        reference = Reference(Space(pair.case, 0), pair.torch_api, torch)
         spelling = candidate_ports(pair, target.describe(pair.target_api))[0]
         trials = Trials(reference, Side(target.dialect, pair.target_api, spelling), target)
         verdict = trials.verdict(Sample(call, Recipe(0)))

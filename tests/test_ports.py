@@ -9,7 +9,7 @@ from opdiff.inputs.values import Call, DType, Spread, Tensor
 from opdiff.plan.space import Space
 from opdiff.programs.binding import Installed, candidate_ports
 from opdiff.programs.dialects import DIALECTS
-from opdiff.programs.program import Side
+from opdiff.programs.side import Side
 from opdiff.programs.spellings import Templated, naming
 
 PAIRS = {pair.name: pair for pair in all_pairs()}

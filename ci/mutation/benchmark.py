@@ -16,13 +16,15 @@ from mutants import Mutant, mutants
 
 from opdiff.catalogue.model import Case
 from opdiff.catalogue.pairs import all_pairs
+from opdiff.findings.reference import Reference
 from opdiff.findings.search import Search
-from opdiff.findings.trials import Reference, Trials
+from opdiff.findings.trials import Trials
 from opdiff.inputs.stream import stable_hash
 from opdiff.inputs.values import Call
 from opdiff.plan.covering import Depth
 from opdiff.plan.space import Space
-from opdiff.programs.program import Program, Side
+from opdiff.programs.program import Program
+from opdiff.programs.side import Side
 from opdiff.run.capacity import automatic_jobs
 from opdiff.workers.outcomes import Output, Returned
 from opdiff.workers.worker import Worker
@@ -65,7 +67,7 @@ def worker() -> Worker:
 
 def try_mutants(name: str) -> list[tuple[Mutant, bool]]:
     space = Space(cases()[name], 0)
-    reference = Reference(space.case, name, worker())
+    reference = Reference(space, name, worker())
     if reference.installed.is_property:
         return []
     sound = Trials(reference, reference.side, worker())

@@ -1,12 +1,14 @@
 """All that a module under cases/ imports. docs/cases.md shows it in use."""
 
 from opdiff.catalogue import policy
-from opdiff.catalogue.registry import case, exclude, port, recipe, symbol
+from opdiff.catalogue.registry import case, exclude, inputs_of, port, recipe, symbol
+from opdiff.catalogue.weights import Weights
 from opdiff.inputs import dtypes, fills
 from opdiff.inputs.choices import alone, edge, invalid
 from opdiff.inputs.draw import Draw
 from opdiff.inputs.shapes import SHAPES, Shape, shapes
-from opdiff.inputs.values import OMIT, Array, Call, DType, Image, Spread, Tensor
+from opdiff.inputs.values import OMIT, Array, Call, DType, Image, Spread, Tensor, Use
+from opdiff.programs.helpers import helper
 
 __all__ = [
     "OMIT",
@@ -19,12 +21,16 @@ __all__ = [
     "Shape",
     "Spread",
     "Tensor",
+    "Use",
+    "Weights",
     "alone",
     "case",
     "dtypes",
     "edge",
     "exclude",
     "fills",
+    "helper",
+    "inputs_of",
     "invalid",
     "policy",
     "port",

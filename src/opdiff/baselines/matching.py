@@ -30,6 +30,7 @@ def _can_vouch(known: KnownFinding, found: KnownFinding) -> bool:
     """A slight error does not cover a gross one, nor "for some sizes or values" all of them."""
     return (
         same_kind(known.kind, found.kind)
+        and known.phase == found.phase
         and known.slight <= found.slight
         and known.explored <= found.explored
     )

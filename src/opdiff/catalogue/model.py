@@ -4,10 +4,11 @@ from dataclasses import dataclass, field
 from opdiff.catalogue.claims import Claim
 from opdiff.catalogue.policy import ROUNDING, Policy
 from opdiff.catalogue.signature import Signature
+from opdiff.catalogue.weights import Weights
 from opdiff.errors import CaseError
 from opdiff.inputs.choices import Sample, Source
 from opdiff.inputs.draw import Draw
-from opdiff.inputs.values import Call
+from opdiff.inputs.values import Call, Use
 
 Generator = Callable[[Draw], Call]
 
@@ -32,6 +33,14 @@ class Case:
     """Its method and in-place forms take the same arguments."""
     constants: Mapping[str, str] = field(default_factory=dict)
     """Parameters that are not varied, each with the reason."""
+    has_weights: bool = False
+    """A layer that is given generated parameters and buffers."""
+    uses: tuple[Use, ...] = ()
+    """For a layer whose mode matters."""
+    no_gradient: str = ""
+    """Why gradients are not compared, though torch has them."""
+    nightly_only: str = ""
+    """Why the `ci` profile leaves it out."""
 
     @property
     def name(self) -> str:
@@ -42,7 +51,9 @@ class Case:
         call = self.generator(draw)
         if unknown := call.arguments.keys() - set(self.signature.names):
             raise CaseError(f"{self.name}: {sorted(unknown)} are not in the case's signature")
-        if self.policy.exact and not (self.script or self.view or call.overwritten):
+        if self.uses:
+            call.use = draw.pick("the layer", {use.value: use for use in self.uses})
+        elif self.policy.exact and not (self.script or self.view or call.overwritten):
             draw.probe_for_view(call)
         return draw.finish(call)
 
@@ -54,6 +65,9 @@ class Port:
     renames: Mapping[str, str] = field(default_factory=dict)
     call: str | None = None
     fix: str | None = None
+    weights: Weights = field(default_factory=Weights)
+    fix_weights: Weights | None = None
+    """Where the fix builds a layer with other names than the call does."""
 
 
 @dataclass(frozen=True, eq=False)

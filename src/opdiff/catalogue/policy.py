@@ -18,6 +18,12 @@ class Policy:
     """Integers may differ by this much."""
     draws: int = 0
     """Above 0 the result is random, and this many draws are compared by distribution."""
+    pooled: bool = False
+    """The result is random, and the first axis of each array counts independent draws."""
+
+    @property
+    def is_random(self) -> bool:
+        return self.pooled or self.draws > 0
 
 
 ROUNDING = Policy(
@@ -39,6 +45,17 @@ PIXELS = Policy(
     "pixels", "A computed 8-bit pixel may be rounded up or down by one level.", levels=1
 )
 RANDOM = Policy("distribution", "The result is random, so many draws are compared.", draws=100)
+POOLED = Policy(
+    "distribution of rows",
+    "The rows of the result are independent draws, which are compared by distribution.",
+    pooled=True,
+)
+ACCUMULATED = Policy(
+    "accumulated",
+    "Each element is a sum of terms of both signs, so it has the rounding of the largest, or of 1.",
+    scale=1.0,
+    shared_scale=True,
+)
 RANDOM_PIXELS = Policy(
     "distribution of pixels",
     "The image is random, so many draws are compared. A pixel may be rounded either way.",

@@ -2,14 +2,15 @@
 
 import inspect
 import textwrap
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import product
 
 from opdiff.catalogue.model import Case, Generator, Port
 from opdiff.catalogue.policy import ROUNDING, Policy
 from opdiff.catalogue.signature import parse_signature
+from opdiff.catalogue.weights import Weights
 from opdiff.errors import CaseError
-from opdiff.inputs.values import Call, Symbol
+from opdiff.inputs.values import Call, Symbol, Use
 
 Key = tuple[str, str, str]
 """(torch API, target, target API)"""
@@ -32,6 +33,10 @@ def case(
     synonyms: Mapping[str, str | Sequence[str]] | None = None,
     forms: bool = True,
     constants: Mapping[str, str] | None = None,
+    weights: bool = False,
+    uses: Iterable[Use] = (),
+    no_gradient: str = "",
+    nightly_only: str = "",
 ) -> Callable[[Generator], Generator]:
     """Declare the inputs of a torch API and its aliases. Its forms and pairs are derived."""
     family = _declaring_module()
@@ -49,6 +54,10 @@ def case(
             {name: _names(others) for name, others in (synonyms or {}).items()},
             forms and not script,
             constants or {},
+            weights,
+            tuple(uses),
+            no_gradient,
+            nightly_only,
         )
         for api in declared.apis:
             if CASES.setdefault(api, declared) is not declared:
@@ -58,6 +67,11 @@ def case(
     return declare
 
 
+def inputs_of(api: str) -> Generator:
+    """The generator of a case that is declared already, for a layer that wraps the function."""
+    return CASES[api].generator
+
+
 def port(
     torch_apis: str | Sequence[str],
     target_apis: str | Sequence[str],
@@ -65,6 +79,8 @@ def port(
     renames: Mapping[str, str] | None = None,
     call: str | None = None,
     fix: str | None = None,
+    weights: Weights | None = None,
+    fix_weights: Weights | None = None,
 ) -> None:
     """Say more of a pair than its claims do, or add a pair that no table lists.
 
@@ -73,7 +89,7 @@ def port(
     """
     for torch_api, target_api in product(_names(torch_apis), _names(target_apis)):
         key = (torch_api, target_api.partition(".")[0], target_api)
-        _add(key, Port(renames or {}, _code(call), _code(fix)))
+        _add(key, Port(renames or {}, _code(call), _code(fix), weights or Weights(), fix_weights))
 
 
 def recipe(torch_apis: str | Sequence[str], target: str, call: str) -> None:

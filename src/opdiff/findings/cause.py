@@ -5,7 +5,7 @@ from opdiff.inputs.choices import Choice, Sample
 from opdiff.oracle.verdict import NUMERIC, Aspect
 from opdiff.plan.region import Region
 
-_BY_LUCK = NUMERIC | {Aspect.SHAPE, Aspect.MUTATION}
+_BY_LUCK = NUMERIC | {Aspect.SHAPE, Aspect.MUTATION, Aspect.STATE}
 """Aspects in which a wrong implementation is right on some inputs by chance."""
 
 

@@ -11,11 +11,12 @@ from opdiff.findings.recording import recorded
 from opdiff.findings.reproducer import Reproducer
 from opdiff.findings.trials import Trials
 from opdiff.inputs.codec import encode_call
-from opdiff.oracle.verdict import Aspect, Verdict
+from opdiff.oracle.verdict import Aspect, Path, Verdict
 from opdiff.plan.region import Labels, Region
 from opdiff.programs.dialects import TORCH
+from opdiff.programs.layers import STATE
 from opdiff.programs.views import RAW, VIEWED
-from opdiff.results.model import Finding, Witness
+from opdiff.results.model import Finding, Phase, Witness
 from opdiff.workers.outcomes import Raised
 
 
@@ -23,9 +24,10 @@ def write_finding(pair: Pair, trials: Trials, divergence: Divergence, verdict: V
     aspect, witness = divergence.aspect, divergence.witness
     difference = verdict.differences[aspect]
     cause = divergence.conditions or divergence.when
-    identity = json.dumps([pair.name, divergence.kind, cause, divergence.explored], sort_keys=True)
-    place = "".join(f"[{key!r}]" for key in difference.path if key not in (RAW, VIEWED))
-    part = "compared" if VIEWED in difference.path else "result"
+    phase = [divergence.phase] * (divergence.phase != "forward")
+    parts = [pair.name, divergence.kind, cause, divergence.explored, *phase]
+    identity = json.dumps(parts, sort_keys=True)
+    place = _place(difference.path, divergence.phase, pair.case.has_weights)
     other = pair.target_api or f"opdiff's own recipe for {pair.target}"
     title = f"{pair.torch_api} against {other}"
     dialect, device = trials.side.dialect, trials.worker.device
@@ -33,7 +35,7 @@ def write_finding(pair: Pair, trials: Trials, divergence: Divergence, verdict: V
     if dialect is TORCH and device == "cpu":
         reference = recorded(reference, verdict.expected)
     reproducer = Reproducer(title, divergence, dialect, device, reference, target, verdict)
-    marginal = aspect is Aspect.ACCURACY and _is_marginal(divergence, trials)
+    marginal = aspect is Aspect.ACCURACY and is_marginal(divergence, trials)
     return Finding(
         id=hashlib.sha256(identity.encode()).hexdigest()[:12],
         kind=divergence.kind,
@@ -41,7 +43,7 @@ def write_finding(pair: Pair, trials: Trials, divergence: Divergence, verdict: V
         when=divergence.when,
         also=[wording.when([variant]) or "almost always" for variant in divergence.variants],
         unless=divergence.unless,
-        summary=f"{part}{place}: {difference.summary}" if place else difference.summary,
+        summary=f"{place}: {difference.summary}" if place else difference.summary,
         conditions=_as_lists(divergence.conditions),
         variants=_as_lists(divergence.variants),
         witness=Witness(
@@ -49,6 +51,7 @@ def write_finding(pair: Pair, trials: Trials, divergence: Divergence, verdict: V
         ),
         slight=aspect is Aspect.ACCURACY,
         explored=divergence.explored,
+        phase=divergence.phase,
         call=wording.call_text(witness.call, trials.side.call_text(witness.call)),
         expected=wording.outcome_text(verdict.expected),
         actual=wording.outcome_text(verdict.actual),
@@ -60,7 +63,16 @@ def write_finding(pair: Pair, trials: Trials, divergence: Divergence, verdict: V
     )
 
 
-def _is_marginal(divergence: Divergence, trials: Trials) -> bool:
+def _place(path: Path, phase: Phase, has_weights: bool) -> str:
+    if path and phase != "forward":
+        return f"the {'initial' if phase == 'initial' else 'gradient for'} {path[-1]}"
+    if has_weights and path[:1] == (STATE,):
+        return str(path[1]) if path[1:] else ""
+    place = "".join(f"[{key!r}]" for key in path[has_weights:] if key not in (RAW, VIEWED))
+    return place and f"{'compared' if VIEWED in path else 'result'}{place}"
+
+
+def is_marginal(divergence: Divergence, trials: Trials) -> bool:
     regions = [Region(requires) for requires in (*divergence.conditions, *divergence.variants)]
     return all(
         verdict.differences[Aspect.ACCURACY].marginal

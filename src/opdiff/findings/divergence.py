@@ -8,7 +8,7 @@ import numpy as np
 from opdiff.inputs.choices import Sample
 from opdiff.oracle.verdict import NUMERIC, Aspect, Difference
 from opdiff.plan.region import Labels
-from opdiff.results.model import Kind, Severity
+from opdiff.results.model import Kind, Phase, Severity
 
 KINDS: dict[Aspect, Kind] = {
     Aspect.CRASH: "crash",
@@ -24,6 +24,7 @@ KINDS: dict[Aspect, Kind] = {
     Aspect.ACCURACY: "value",
     Aspect.NONFINITE: "nonfinite",
     Aspect.DISTRIBUTION: "distribution",
+    Aspect.STATE: "state",
 }
 
 
@@ -40,13 +41,16 @@ class Divergence:
     explored: bool = False
     earlier: Sample | None = None
     """A call that must come first."""
+    phase: Phase = "forward"
 
     @property
     def kind(self) -> Kind:
-        return kind_of(self.aspect, self.witness)
+        return kind_of(self.aspect, self.witness, self.phase)
 
 
-def kind_of(aspect: Aspect, witness: Sample) -> Kind:
+def kind_of(aspect: Aspect, witness: Sample, phase: Phase = "forward") -> Kind:
+    if phase == "backward" and (aspect in NUMERIC or aspect is Aspect.SHAPE):
+        return "gradient"
     if aspect in NUMERIC and witness.call.overwritten:
         return "mutation"
     if KINDS[aspect] == "value":

@@ -3,31 +3,55 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from opdiff.catalogue.model import Pair
 from opdiff.findings import support
+from opdiff.findings.describe import is_marginal
 from opdiff.findings.divergence import Divergence
+from opdiff.findings.phases import LaterPhases, trials_for
 from opdiff.findings.search import Search
 from opdiff.findings.trials import Trials
 from opdiff.inputs.choices import Sample
+from opdiff.oracle.verdict import Aspect
 from opdiff.plan.covering import Depth
-from opdiff.plan.space import Space
-from opdiff.programs.spellings import Templated
-from opdiff.results.model import Fix
+from opdiff.programs.spellings import Templated, naming
+from opdiff.results.model import Fix, Phase
 
 
 def summed_up(code: str, found: Sequence[Divergence], compared: int) -> Fix:
     silent = any(divergence.severity == "silent" for divergence in found)
-    return Fix(code, not silent, compared, [f"{d.kind} ({d.severity}): {d.when}" for d in found])
+    limits = dict.fromkeys(f"{d.kind} ({d.severity}): {d.when}" for d in found)
+    return Fix(code, not silent, compared, list(limits))
 
 
 class FixCheck:
-    def __init__(self, code: str, space: Space, port: Trials, depth: Depth) -> None:
-        side = replace(port.side, spelling=Templated(space.case.signature, code))
+    def __init__(self, pair: Pair, port: Trials, depth: Depth) -> None:
+        assert pair.port.fix
+        code = naming(pair.port.fix, pair.target_api)
+        side = replace(port.side, spelling=Templated(pair.case.signature, code))
+        if side.layer and pair.port.fix_weights:
+            side = replace(side, layer=replace(side.layer, weights=pair.port.fix_weights))
         self._trials = Trials(port.reference, side, port.worker)
-        search = Search(space, self._trials)
+        search = Search(port.reference.space, self._trials)
         search.run_plan(depth)
-        self._fix = summed_up(code, support.divergences(search), support.compared(search))
+        search.run_samples([sample for sample in port.verdicts if sample.offered])
+        found = [(self._trials, divergence) for divergence in support.divergences(search)]
+        compared = support.compared(search)
+        found += LaterPhases(self._trials, depth).divergences()
+        divergences = [_graded(trials, divergence) for trials, divergence in found]
+        self._fix = summed_up(code, divergences, compared)
+        if side.layer and side.layer.shapes_of:
+            self._fix.weights = side.layer.weights.changes(port.reference.weight_names)
 
-    def fix_for(self, witness: Sample) -> Fix | None:
+    def fix_for(self, witness: Sample, phase: Phase) -> Fix | None:
         """The fix, if it agrees with torch in every aspect on this witness."""
-        verdict = self._trials.verdict(witness)
-        return self._fix if verdict.judged and not verdict.differences else None
+        trials = trials_for(phase, self._trials)
+        verdict = trials.verdict(witness) if trials else None
+        if not verdict or not verdict.judged:
+            return None
+        is_right = all(difference.marginal for difference in verdict.differences.values())
+        return self._fix if is_right else None
+
+
+def _graded(trials: Trials, divergence: Divergence) -> Divergence:
+    marginal = divergence.aspect is Aspect.ACCURACY and is_marginal(divergence, trials)
+    return replace(divergence, severity="edge") if marginal else divergence

@@ -108,9 +108,12 @@ def _divergence(members: Sequence[Cause], space: Space, trials: Trials) -> Diver
         lead.aspect,
         smallest_witness(space, trials, lead),
         _severity(lead, trials),
-        when or ("almost always" if unless else "always"),
+        wording.in_phase(
+            when or ("almost always" if unless else "always"), lead.aspect, trials.phase
+        ),
         conditions,
         variants,
         unless,
         lead.explored,
+        phase=trials.phase,
     )

@@ -34,6 +34,8 @@ def _value(output: Output) -> Any:
         return items if output.form == "dict" else list(items.values())
     if output.draws is not None:
         return [_value(replace(output, data=draw, draws=None)) for draw in output.draws]
+    if output.text == "NoneType":
+        return None
     if output.data is None:
         return DType(output.text) if output.text in dtypes.ALL else output.text
     if output.form == "number":

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from opdiff.findings.divergence import Divergence
 from opdiff.oracle.verdict import Aspect, Difference, Verdict
 from opdiff.programs.dialects import TORCH, Dialect
+from opdiff.programs.gradients import GRADIENTS
 from opdiff.programs.literals import array_literal
 from opdiff.programs.program import Program
 from opdiff.workers.outcomes import Outcome, Output, Returned
@@ -81,16 +82,17 @@ class Reproducer:
 
     @property
     def aspect(self) -> Aspect:
-        return self.divergence.aspect
+        return self.verdict.differences[self.divergence.aspect].like or self.divergence.aspect
 
     def source(self) -> str:
-        difference = self.verdict.differences[self.aspect]
+        difference = self.verdict.differences[self.divergence.aspect]
         dies = self.aspect in (Aspect.CRASH, Aspect.HANG)
         imports = ["import multiprocessing"] * dies + ["import sys", "", "import numpy as np"]
         # torch first: the other order can fail on a symbol that both libraries define.
         imports += ["import torch", f"import {self.dialect.name}"]
         imports += [*self.reference.imports, *self.target.imports]
         arrays = {**self.reference.arrays, **self.target.arrays}
+        helpers = dict.fromkeys((*self.reference.helpers, *self.target.helpers))
         returned = difference.variable or "result"
         when = f"When: {self.divergence.when}."
         sections = [
@@ -99,6 +101,7 @@ class Reproducer:
             textwrap.fill(when, 96, initial_indent="# ", subsequent_indent="# "),
             "\n".join(dict.fromkeys(imports)) + "\n",
             "".join(f"{name} = {array_literal(data)}\n" for name, data in arrays.items()),
+            *(f"\n{text}\n" for text in helpers),
             _function("reference", (), self.reference, returned),
             _function("target", self.dialect.start(self.device), self.target, returned),
             "\n" + self._check(difference).strip("\n"),
@@ -127,6 +130,9 @@ class Reproducer:
         place = first + "".join(f"[{key!r}]" for key in difference.path)
         ours, theirs = f"reference(){place}", f"target(){place}"
         equal = "actual == expected"
+        if self.aspect is Aspect.STRUCTURE and self.divergence.kind == "gradient":
+            take = f"[{GRADIENTS!r}].get({difference.path[-1]!r})"
+            return "", f"reference(){take}", f"target(){take}", "actual is not None"
         if self.aspect is Aspect.STRUCTURE:
             return _OUTLINE, ours, theirs, "outline(actual) == outline(expected)"
         if self.aspect is Aspect.FORM:
@@ -139,12 +145,15 @@ class Reproducer:
             (ours, TORCH, _leaf(self.verdict.expected, difference), "reference()"),
             (theirs, self.dialect, _leaf(self.verdict.actual, difference), "target()"),
         ]
+        if sides[0][2].form == "str":
+            return "", ours, theirs, equal
         if sides[0][2].data is None:
             ours, theirs = (f'str({side}).split(".")[-1].lower()' for side in (ours, theirs))
             return "", ours, theirs, equal
         if self.aspect is Aspect.DTYPE:
             ours, theirs = (_dtype_name(code, leaf) for code, _, leaf, _ in sides)
             return "", ours, theirs, equal
+        close = f"abs(actual - expected) <= {difference.tolerance:.2g}"
         if self.target.draws:
             ours, theirs = (
                 f"[{_to_numpy('draw', dialect, leaf)} for draw in {call}]"
@@ -153,10 +162,12 @@ class Reproducer:
             if self.aspect is Aspect.SHAPE:
                 return "", f"{{d.shape for d in {ours}}}", f"{{d.shape for d in {theirs}}}", equal
             helper = _FREQUENCY.format(event=difference.event)
-            close = f"abs(actual - expected) <= {difference.tolerance:.2g}"
             return helper, f"frequency({ours})", f"frequency({theirs})", close
 
         ours, theirs = (_to_numpy(code, dialect, leaf) for code, dialect, leaf, _ in sides)
+        if self.aspect is Aspect.DISTRIBUTION:
+            helper = _FREQUENCY.format(event=difference.event)
+            return helper, f"frequency({ours})", f"frequency({theirs})", close
         if self.aspect is Aspect.SHAPE:
             return "", f"{ours}.shape", f"{theirs}.shape", equal
         at = f"[{', '.join(map(str, difference.index))}].item()" if difference.index else ".item()"

@@ -1,6 +1,6 @@
 """Finds every distinct way in which one port differs from torch."""
 
-from collections.abc import Set
+from collections.abc import Iterable, Set
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -31,7 +31,8 @@ _NIGHTLY_RANDOM_EXAMPLES = 30
 
 
 class Search:
-    def __init__(self, space: Space, trials: Trials) -> None:
+    def __init__(self, space: Space, trials: Trials, aspects: Set[Aspect] | None = None) -> None:
+        self._aspects = frozenset(Aspect) if aspects is None else aspects
         self.space = space
         self.trials = trials
         self.causes: list[Cause] = []
@@ -72,13 +73,23 @@ class Search:
             if not any(cause.aspect in _HIDES_VALUES - NO_OUTPUT for cause in self.causes):
                 break
 
+    def run_samples(self, samples: Iterable[Sample]) -> None:
+        """Samples that another search has planned."""
+        if self.trials.verdict(self.space.plainest).shows(Aspect.REFUSED):
+            return
+        for sample in samples:
+            self.trials.verdict(sample)
+        self._absorb()
+
     def explore(self) -> None:
         """The `nightly` profile's addition. Hypothesis stops at a failure, so it is restarted."""
         # Hypothesis takes a fifth of a second to import, and only this profile needs it.
         from opdiff.plan.exploring import explore
 
         self._explored = True
-        examples = _NIGHTLY_RANDOM_EXAMPLES if self.space.case.policy.draws else _NIGHTLY_EXAMPLES
+        examples = (
+            _NIGHTLY_RANDOM_EXAMPLES if self.space.case.policy.is_random else _NIGHTLY_EXAMPLES
+        )
         for attempt in range(MOST_CAUSES):
             found = explore(self.space, lambda s: bool(self._unexplained(s)), examples, attempt)
             if found is None:
@@ -116,7 +127,8 @@ class Search:
         return [
             aspect
             for aspect in self.trials.verdict(sample).differences
-            if aspect not in self.cut_short
+            if aspect in self._aspects
+            and aspect not in self.cut_short
             and not any(cause.explains(aspect, sample) for cause in self.causes)
         ]
 

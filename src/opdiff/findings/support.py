@@ -11,6 +11,7 @@ from opdiff.inputs.choices import Sample
 from opdiff.oracle.refusals import is_refusal
 from opdiff.oracle.verdict import Aspect, Note, Verdict
 from opdiff.results.health import REJECTED
+from opdiff.results.model import Phase, Severity
 from opdiff.workers.outcomes import Outcome, Raised, Returned
 
 
@@ -18,6 +19,13 @@ def divergences(search: Search) -> list[Divergence]:
     """The search's causes that are findings, each with its smallest witness."""
     causes = [cause for cause in search.causes if not _is_limit(search, cause)]
     return group(causes, search.space, search.trials)
+
+
+def as_drawn(aspect: Aspect, witness: Sample, severity: Severity, phase: Phase) -> Divergence:
+    """A divergence that is too costly to reduce: its condition is all that is unusual in it."""
+    condition = {name: (label,) for name, label in witness.recipe.choices.items()}
+    when = wording.in_phase(wording.when([condition]) or "always", aspect, phase)
+    return Divergence(aspect, witness, severity, when, [condition], phase=phase)
 
 
 def compared(search: Search) -> int:
@@ -49,9 +57,12 @@ def dtype_table(search: Search) -> dict[str, bool]:
 
 def other_limits(search: Search) -> list[str]:
     """The conditions without a kernel that the dtype table does not show."""
-    only_dtype = {_main_dtype_choice(search)}
+    return limits(search, {_main_dtype_choice(search)})
+
+
+def limits(search: Search, unless_only: set[str] | None = None) -> list[str]:
     conditions = (c.region.requires for c in search.causes if _is_limit(search, c))
-    texts = (wording.when([c]) or "almost always" for c in conditions if c.keys() != only_dtype)
+    texts = (wording.when([c]) or "almost always" for c in conditions if set(c) != unless_only)
     return list(dict.fromkeys(texts))
 
 

@@ -8,10 +8,17 @@ import numpy as np
 from opdiff.inputs import dtypes
 from opdiff.inputs.dtypes import Data
 from opdiff.inputs.values import Array, Call, Image, Tensor
+from opdiff.oracle.verdict import NO_OUTPUT, Aspect
 from opdiff.plan.region import Labels
+from opdiff.results.model import Phase
 from opdiff.workers.outcomes import Died, Outcome, Output, Raised
 
 _SHOWN_ELEMENTS = 60
+_PHASES = {
+    "backward": "in the backward pass",
+    "repeated backward": "some calls after the backward pass",
+    "initial": "in the initial weights",
+}
 _DTYPE_GROUPS = {
     "is floating-point": frozenset(f"is {dtype}" for dtype in dtypes.FLOATS),
     "is integer": frozenset(f"is {dtype}" for dtype in dtypes.INTEGERS),
@@ -35,6 +42,13 @@ def when(conditions: Sequence[Labels]) -> str:
         for who, about in groupby(clauses, key=lambda clause: clause[0])
     ]
     return _and(sentences)
+
+
+def in_phase(condition: str, aspect: Aspect, phase: Phase) -> str:
+    """A wrong gradient's kind says so already; an error's does not."""
+    if phase == "forward" or (phase == "backward" and aspect not in NO_OUTPUT):
+        return condition
+    return _PHASES[phase] if condition == "always" else f"{_PHASES[phase]}, {condition}"
 
 
 def unless(exceptions: Labels) -> str:

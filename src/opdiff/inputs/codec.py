@@ -7,13 +7,15 @@ import numpy as np
 
 from opdiff.inputs import dtypes
 from opdiff.inputs.dtypes import Data
-from opdiff.inputs.values import Array, Call, DType, Image, Spread, Symbol, Tensor
+from opdiff.inputs.values import Array, Call, DType, Image, Spread, Symbol, Tensor, Use
 
 
 def encode_call(call: Call) -> dict[str, Any]:
     stored: dict[str, Any] = {"arguments": {n: _encode(v) for n, v in call.arguments.items()}}
     if call.overwritten:
         stored["overwritten"] = call.overwritten
+    if call.use:
+        stored["use"] = call.use.value
     return stored
 
 
@@ -28,7 +30,9 @@ def decode_call(stored: Any) -> Call:
             raise ValueError("'overwritten' names no argument")
     except (AttributeError, KeyError, OverflowError, TypeError) as error:
         raise ValueError(f"malformed value ({error!r})") from error
-    return Call(**arguments).then_overwrite(overwritten)
+    call = Call(**arguments).then_overwrite(overwritten)
+    call.use = Use(stored["use"]) if "use" in stored else None
+    return call
 
 
 def _encode(value: Any) -> Any:

@@ -65,12 +65,23 @@ class Spread:
     items: tuple[Any, ...]
 
 
+class Use(enum.Enum):
+    """How a layer is used. A value completes "the layer ..."."""
+
+    TRAINING = "is in training mode"
+    EVAL = "is in eval mode"
+    AS_BUILT = "is left in its initial mode"
+    REPEATED = "is called three times in training mode"
+    TRAINED = "is trained and then evaluated"
+
+
 class Call:
     """The arguments of one call, by torch's parameter names."""
 
     def __init__(self, /, **arguments: Any) -> None:
         self.arguments = {name: value for name, value in arguments.items() if value is not OMIT}
         self.overwritten: str | None = None
+        self.use: Use | None = None
 
     def then_overwrite(self, name: str | None) -> "Call":
         """Zero this argument after the call, to see whether the result shares its memory."""
@@ -78,7 +89,9 @@ class Call:
         return self
 
     def map(self, change: Callable[[Any], Any]) -> "Call":
-        return Call(**_map_leaves(self.arguments, change)).then_overwrite(self.overwritten)
+        call = Call(**_map_leaves(self.arguments, change)).then_overwrite(self.overwritten)
+        call.use = self.use
+        return call
 
     def leaves(self) -> Iterator[Any]:
         found: list[Any] = []

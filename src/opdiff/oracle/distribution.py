@@ -44,6 +44,9 @@ class _Test:
     """How many tests share this one's half of the chance of a false alarm."""
 
 
+_OF_A_SCALAR = [_Test("an element", "draws[:, 0]", 1), _Test("a magnitude", "abs(draws[:, 0])", 1)]
+
+
 def compare_draws(elements: Elements, policy: Policy, verdict: Verdict) -> None:
     verdict.judged.add(Aspect.DISTRIBUTION)
     expected, actual = _table(elements.expected), _table(elements.actual)
@@ -55,7 +58,8 @@ def compare_draws(elements: Elements, policy: Policy, verdict: Verdict) -> None:
         slack += 2 * epsilon * float(abs(expected).max())
 
     widest = 0.0
-    for test in _tests(expected, actual, slack):
+    is_scalar = policy.pooled and expected.shape[1] == 1
+    for test in _OF_A_SCALAR if is_scalar else _tests(expected, actual, slack):
         ours, theirs = (
             np.sort(eval(test.code, {"np": np, "draws": d})) for d in (expected, actual)
         )
@@ -66,10 +70,11 @@ def compare_draws(elements: Elements, policy: Policy, verdict: Verdict) -> None:
                 f"{test.name} is at most {cut:.4g} in {_share(theirs, cut):.0%} of {count} draws, "
                 f"not {_share(ours, cut):.0%}"
             )
-            difference = Difference(summary, tolerance=gap / 2, event=f"{test.code} <= {cut!r}")
+            event = f"{test.code} <= {cut!r}"
+            difference = Difference(summary, elements.path, tolerance=gap / 2, event=event)
             verdict.differences[Aspect.DISTRIBUTION] = difference
         verdict.needs_more_draws |= gap > _threshold(_SUSPICION, test.rivals, count)
-    verdict.needs_more_draws &= not widest
+    verdict.needs_more_draws &= not (widest or policy.pooled)
 
 
 def _tests(expected: Data, actual: Data, slack: float) -> list[_Test]:

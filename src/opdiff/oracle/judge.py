@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from opdiff.catalogue.policy import Policy
+from opdiff.catalogue.policy import ACCUMULATED, Policy
 from opdiff.errors import CaseError
 from opdiff.inputs import dtypes
 from opdiff.oracle.distribution import compare_draws
@@ -10,6 +10,7 @@ from opdiff.oracle.elements import Elements, compare_elements
 from opdiff.oracle.precise import Precise
 from opdiff.oracle.refusals import is_refusal
 from opdiff.oracle.verdict import Aspect, Difference, Note, Path, Verdict
+from opdiff.programs.layers import OUTPUT, STATE, UNLOADED
 from opdiff.programs.views import RAW, VIEWED
 from opdiff.workers.outcomes import Died, Outcome, Output, Raised, Returned
 
@@ -41,6 +42,7 @@ class Judge:
     policy: Policy
     arrays_are_tensors: bool = False
     has_view: bool = False
+    has_state: bool = False
     precision: tuple[str, str] | None = None
     """For a view's arrays: the dtypes that the frameworks computed in."""
 
@@ -63,6 +65,7 @@ class Judge:
             verdict.judged |= {Aspect.CRASH, Aspect.HANG, Aspect.RAISES, Aspect.REFUSED}
             verdict.judged |= {Aspect.ACCEPTS, Aspect.STRUCTURE, Aspect.MUTATION}
             compare = self._compare_through_view if self.has_view else self._compare
+            compare = self._compare_layer if self.has_state else compare
             compare((), expected.output, actual.output, precise, verdict)
             for name in sorted(expected.changed ^ actual.changed):
                 does = "changes" if name in actual.changed else "does not change"
@@ -71,6 +74,28 @@ class Judge:
             verdict.judged |= {Aspect.CRASH, Aspect.HANG}
             verdict.differs(Aspect.ACCEPTS, Difference(f"returns, where torch raises {expected}"))
         return verdict
+
+    def _compare_layer(
+        self, path: Path, expected: Output, actual: Output, precise: Precise, verdict: Verdict
+    ) -> None:
+        assert expected.items
+        assert actual.items
+        self._compare((OUTPUT,), expected.items[OUTPUT], actual.items[OUTPUT], precise, verdict)
+        ours, theirs = (
+            dict(side.items[STATE].items or {}) for side in (expected, actual) if side.items
+        )
+        dtype = expected.items[OUTPUT].coarsest or "float32"
+        judge = replace(self, policy=ACCUMULATED, precision=(dtype, dtype))
+        found = Verdict(verdict.expected, verdict.actual)
+        if lacking := [str(name) for name in ours if name not in theirs]:
+            found.differs(Aspect.STRUCTURE, Difference(f"has no {', '.join(lacking)}", (STATE,)))
+        verdict.judged.add(Aspect.STATE)
+        for name in ours:
+            if name in theirs and name != UNLOADED:
+                judge._compare((STATE, name), ours[name], theirs[name], precise, found)
+        for aspect, difference in found.differences.items():
+            if not difference.marginal:
+                verdict.differs(Aspect.STATE, replace(difference, like=aspect))
 
     def _compare_through_view(
         self, path: Path, expected: Output, actual: Output, precise: Precise, verdict: Verdict
@@ -85,7 +110,7 @@ class Judge:
         if expected.items[VIEWED].form == "object":
             verdict.notes.add(Note.INCONCLUSIVE)
             return
-        ours, theirs = map(_coarsest, raw)
+        ours, theirs = (output.coarsest for output in raw)
         inward = replace(self, precision=(ours, theirs))
         inward._compare(
             (*path, VIEWED), expected.items[VIEWED], actual.items[VIEWED], precise, verdict
@@ -129,6 +154,9 @@ class Judge:
             verdict.differs(Aspect.SHAPE, Difference(summary, path))
         elif not (self.policy.values and expected.data.size):
             return
+        elif self.policy.pooled and expected.data.ndim:
+            elements = Elements(path, expected.data, actual.data, both_dtypes)
+            compare_draws(elements, self.policy, verdict)
         elif not self.policy.draws:
             elements = Elements(path, expected.data, actual.data, both_dtypes)
             compare_elements(elements, self.policy, precise, verdict)
@@ -139,12 +167,6 @@ class Judge:
         else:
             elements = Elements(path, expected.draws, actual.draws, both_dtypes)
             compare_draws(elements, self.policy, verdict)
-
-
-def _coarsest(output: Output) -> str:
-    """The least precise float dtype in a result, or "" if it has none."""
-    found = map(_coarsest, output.items.values()) if output.items else [output.dtype]
-    return max(filter(dtypes.is_inexact, found), key=dtypes.epsilon, default="")
 
 
 def _outline(output: Output) -> object:

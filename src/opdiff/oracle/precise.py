@@ -93,7 +93,7 @@ class Precise:
 
     def _at(self, path: Path, direction: int, step: float) -> Data | None:
         if (direction, step) not in self._outcomes:
-            self._outcomes[direction, step] = self._run(_widened(self._call, direction, step))
+            self._outcomes[direction, step] = self._run(widened(self._call, direction, step))
         return _data_at(self._outcomes[direction, step], path)
 
 
@@ -104,7 +104,8 @@ def _data_at(outcome: Outcome, path: Path) -> Data | None:
     return output.data.astype("int8") if output.data.dtype == bool else output.data
 
 
-def _widened(call: Call, direction: int, step: float) -> Call:
+def widened(call: Call, direction: int = 0, step: float = 0.0) -> Call:
+    """The call in float64, with its inexact numbers moved by a relative `step`."""
     position = 0
 
     def moved(data: Data) -> Data:

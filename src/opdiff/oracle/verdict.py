@@ -29,6 +29,8 @@ class Aspect(enum.Enum):
     """More than rounding, but slight. Apart from VALUE, so that it cannot hide a gross error."""
     NONFINITE = "nonfinite"
     DISTRIBUTION = "distribution"
+    STATE = "state"
+    """A layer's parameters and buffers after the call."""
 
 
 NO_OUTPUT = frozenset({Aspect.REFUSED, Aspect.CRASH, Aspect.HANG, Aspect.RAISES})
@@ -43,6 +45,7 @@ class Note(enum.Enum):
     ZERO_SIGN = "differs in the sign of zero"
     TAIL = "differs only in a tail, below 1e-8 of the input's size"
     CLOSER = "the target is closer to the float64 result than torch is"
+    SUBGRADIENT = "the gradient is another valid one at a kink or tie"
     INCONCLUSIVE = "inconclusive: rounding could explain any result"
 
 
@@ -63,6 +66,8 @@ class Difference:
     """For a distribution: an expression over `draws` whose frequency differs."""
     variable: str = ""
     """For a mutation: the input concerned."""
+    like: Aspect | None = None
+    """For a state: the way in which it differs."""
 
 
 @dataclass

@@ -18,7 +18,9 @@ _NOT_ABOUT_VALUES = {
 
 def unvaried(pair: Pair, space: Space, torch: Installed, target: Installed) -> list[str]:
     case = pair.case
-    ours = sorted({*torch.names, *case.signature.names} - _NOT_ABOUT_VALUES - set(case.constants))
+    # A layer is cast to its input's dtype.
+    aside = {*_NOT_ABOUT_VALUES, *case.constants, *["dtype"] * case.has_weights}
+    ours = sorted({*torch.names, *case.signature.names} - aside)
     renames = renames_of(pair, target, ours)
     shared = {name for name in ours if renames.get(name, name) in target.names}
     # torch names a positional parameter as it likes: `other` here, `vec2` there.

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from opdiff.catalogue.model import Pair
-from opdiff.programs.spellings import Bound, Spelling, Templated, naming, verbatim
+from opdiff.programs.spellings import Bound, Spelling, Templated, built_name, naming, verbatim
 
 # Tables often say "only the names differ" without giving the names.
 _SYNONYMS = {
@@ -56,7 +56,9 @@ def candidate_ports(pair: Pair, installed: Installed) -> list[Spelling]:
         return [as_torch]
     names = [parameter.name for parameter in case.signature.parameters]
     renames = renames_of(pair, installed, names)
-    renamed = Bound(case.signature, pair.target_api, renames, tuple(installed.positions))
+    renamed = Bound(
+        case.signature, pair.target_api, renames, tuple(installed.positions), built=built_name(case)
+    )
     # Who trusts a lookalike's name tries torch's spelling first too.
     drop_in = not pair.claims or any(claim.claim == "same" for claim in pair.claims)
     return [as_torch, renamed] if drop_in and renames else [renamed]

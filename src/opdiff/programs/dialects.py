@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,9 @@ class Dialect:
     """Run once in a process, before its first operation."""
     dtype_names: Mapping[str, str] = field(default_factory=dict)
     before_empty_input: tuple[str, ...] = ()
+    train: str = "layer.train()"
+    evaluate: str = "layer.eval()"
+    cast: str = "layer.to(dtype={})"
     array_apis: tuple[str, ...] = ()
     """Prefixes of the APIs that take and return numpy arrays where torch has tensors."""
 
@@ -73,6 +77,9 @@ MINDSPORE = Dialect(
         "# Use and free some memory, as any real program has done by now.",
         '[mindspore.Tensor(np.full(4, 77, "float32")) + 0 for _ in range(8)]',
     ),
+    train="layer.set_train(True)",
+    evaluate="layer.set_train(False)",
+    cast="[x.set_dtype({}) for x in mindspore_tensors(layer).values()]",
     array_apis=("mindspore.dataset.",),
 )
 PADDLE = Dialect(
@@ -97,9 +104,13 @@ DEVICES = ("ascend", "cuda", "cpu")
 """Best first."""
 
 _IMPORTS = {
+    "collections": "import collections",
+    "functools": "import functools",
     "io": "import io",
+    "math": "import math",
     "random": "import random",
     "tempfile": "import tempfile",
+    "zlib": "import zlib",
     "Image": "from PIL import Image",
     "torchvision": "import torchvision",
     "mindspore.dataset": "import mindspore.dataset",
@@ -107,6 +118,7 @@ _IMPORTS = {
 _IMPORTED_NAME = re.compile(rf"(?<![\w.])({'|'.join(map(re.escape, _IMPORTS))})\.")
 
 
+@lru_cache(maxsize=4096)
 def imports_of(source: str) -> tuple[str, ...]:
     """The import lines that `source` needs beyond numpy and its framework."""
     used = set(_IMPORTED_NAME.findall(source))

@@ -7,7 +7,7 @@ import numpy as np
 
 from opdiff.catalogue.registry import SYMBOLS
 from opdiff.errors import CaseError
-from opdiff.inputs.dtypes import Data
+from opdiff.inputs.dtypes import Data, is_inexact
 from opdiff.inputs.values import Array, DType, Image, Spread, Symbol, Tensor
 from opdiff.programs.dialects import Dialect
 
@@ -22,6 +22,8 @@ class Literals:
         self.setup: list[str] = []
         self.variables: list[str] = []
         """One for each array: the variable `x` is built from the array `x_data`."""
+        self.inexact: list[str] = []
+        """The variables that could have a gradient."""
 
     def write(self, name: str, value: Any) -> str:
         match value:
@@ -29,6 +31,8 @@ class Literals:
                 self.arrays[f"{name}_data"] = value.data
                 self.setup.append(f"{name} = {self._construct(f'{name}_data', value)}")
                 self.variables.append(name)
+                if isinstance(value, Tensor) and is_inexact(value.dtype):
+                    self.inexact.append(name)
                 return name
             case DType():
                 return self._dialect.dtype(value.name)

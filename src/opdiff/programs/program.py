@@ -5,11 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from opdiff.inputs.dtypes import Data
-from opdiff.inputs.values import Call, Tensor
-from opdiff.programs import views
-from opdiff.programs.dialects import Dialect, imports_of
-from opdiff.programs.literals import Literals
-from opdiff.programs.spellings import Spelling
+from opdiff.programs.dialects import imports_of
+from opdiff.programs.helpers import helpers_of
 
 
 @dataclass(frozen=True)
@@ -24,71 +21,17 @@ class Program:
     draws: int = 0
     receiver: str = ""
     """The input that an in-place call should leave its result in."""
+    effort: float = 1.0
+    """How many times the usual time limit it needs."""
+
+    @property
+    def helpers(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys((*helpers_of(self.setup), *helpers_of(self.body))))
 
     @property
     def imports(self) -> tuple[str, ...]:
-        return imports_of(f"{self.setup}\n{self.body}")
-
-
-@dataclass(frozen=True)
-class Side:
-    """One framework's way to make a case's calls."""
-
-    dialect: Dialect
-    api: str
-    spelling: Spelling
-    in_place: bool = False
-    view: str | None = None
-
-    @property
-    def tensors_as_arrays(self) -> bool:
-        return self.api.startswith(self.dialect.array_apis)
-
-    def call_text(self, call: Call) -> str:
-        """The call alone, for a reader."""
-        return replace(self, view=None).program(call).body
-
-    def program(self, call: Call, draws: int = 0, seed: int = 0) -> Program:
-        signature = self.spelling.signature
-        literals = Literals(self.dialect, self.tensors_as_arrays)
-        *lines, expression = self.spelling.write(call, literals)
-        setup = literals.setup
-        in_place = self.in_place or call.arguments.get("inplace") is True
-        first = next(iter(signature.names), "")
-        receiver = first if in_place and first in literals.variables else ""
-        view = []
-        if self.view:
-            view = views.definitions(self.view, signature, call, self.dialect, literals.variables)
-        if draws:
-            if receiver:
-                # Each draw needs a tensor of its own to write to.
-                steps = (*setup, *lines, f"return {expression}")
-                lines = ["def draw():", *(f"    {line}" for line in steps)]
-                expression, receiver = "draw()", ""
-            if view:
-                lines, expression, view = [*view, *lines], f"view(as_numpy({expression}))", []
-            # Vision transforms draw from Python's and numpy's generators too.
-            seeding = ("random.seed({})", "np.random.seed({})", self.dialect.seed)
-            setup = [*(line.format(seed) for line in seeding), *setup]
-            expression = f"[{expression} for _ in range({draws})]"
-        if any(array.size == 0 for array in literals.arrays.values()):
-            setup = [*self.dialect.before_empty_input, *setup]
-        if expression != "result":
-            lines.append(f"result = {expression}")
-        if call.overwritten:
-            lines.append(_overwriting(call.overwritten, call.arguments[call.overwritten]))
-        if view:
-            lines += [*view, views.APPLIED]
-        watched = tuple(name for name in literals.variables if name != call.overwritten)
-        body = "\n".join(lines)
-        return Program(literals.arrays, "\n".join(setup), body, watched, draws, receiver)
-
-
-def _overwriting(name: str, value: object) -> str:
-    # MindSpore's `x[...] = 0` gives x new memory, so a view would look like a copy.
-    if isinstance(value, Tensor) and value.ndim:
-        return f"for row in range({value.shape[0]}):\n    {name}[row] = 0"
-    return f"{name}[...] = 0"
+        parts = (self.setup, self.body, *self.helpers)
+        return tuple(dict.fromkeys(line for part in parts for line in imports_of(part)))
 
 
 def preceded(program: Program, earlier: Program) -> Program:
@@ -99,6 +42,13 @@ def preceded(program: Program, earlier: Program) -> Program:
     arrays = {f"earlier_{name}": data for name, data in earlier.arrays.items()}
     setup = "\n".join([*lines, "earlier_call()", program.setup])
     return replace(program, arrays={**arrays, **program.arrays}, setup=setup)
+
+
+def repeated(program: Program, times: int) -> Program:
+    """The program many times over, so that memory which it corrupts is used again."""
+    lines = f"{program.setup}\n{program.body}".splitlines()
+    body = "\n".join([f"for _ in range({times}):", *(f"    {line}" for line in lines if line)])
+    return replace(program, setup="", body=body)
 
 
 def in_float64(program: Program) -> Program:

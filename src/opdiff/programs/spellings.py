@@ -3,11 +3,13 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from opdiff.catalogue.forms import is_method
 from opdiff.catalogue.model import Case
 from opdiff.catalogue.signature import Signature
 from opdiff.inputs.values import Call, Spread
+from opdiff.programs.keywords import with_keywords
 from opdiff.programs.literals import Literals
 
 _SUBSCRIPT = re.compile(r"\[\$(\w+)\]")
@@ -23,6 +25,8 @@ class Bound:
     positions: tuple[str, ...] = ()
     """The API's positional parameters, if known. An argument out of place goes by keyword."""
     is_property: bool = False
+    built: str = "apply"
+    """The variable that holds a layer or transform."""
 
     def write(self, call: Call, literals: Literals) -> list[str]:
         """Source lines, the last of which is the result's expression."""
@@ -49,8 +53,12 @@ class Bound:
         expression = f"{callee}({', '.join(positional + keywords)})"
         if self.signature.inputs is None:
             return [expression]
-        inputs = ", ".join(texts[name] for name in self.signature.inputs)
-        return [f"apply = {expression}", f"apply({inputs})"]
+        # After an input that is left out, the others go by keyword.
+        first = list(takewhile(texts.__contains__, self.signature.inputs))
+        later = [name for name in self.signature.inputs[len(first) :] if name in texts]
+        named = (f"{self.renames.get(name, name)}={texts[name]}" for name in later)
+        inputs = ", ".join([*(texts[name] for name in first), *named])
+        return [f"{self.built} = {expression}", f"{self.built}({inputs})"]
 
 
 @dataclass(frozen=True)
@@ -61,16 +69,17 @@ class Templated:
     code: str
 
     def write(self, call: Call, literals: Literals) -> list[str]:
+        template = with_keywords(self.code, self.signature, frozenset(call.arguments))
         code = _SUBSCRIPT.sub(
-            lambda match: f"[{literals.subscript(match[1], call.arguments[match[1]])}]", self.code
+            lambda match: f"[{literals.subscript(match[1], call.arguments[match[1]])}]", template
         )
-        mentioned = set(re.findall(r"(?<![\w.$])\w+", self.code))
+        mentioned = set(re.findall(r"(?<![\w.$])\w+", template))
         defaults = {parameter.name: parameter.default for parameter in self.signature.parameters}
         lines = []
         for name in self.signature.names:
             if name in mentioned:
                 given = name in call.arguments
-                text = literals.write(name, call.arguments[name]) if given else defaults[name]
+                text = literals.write(name, call.arguments[name]) if given else defaults.get(name)
                 if text != name:
                     lines.append(f"{name} = {text}")
         return lines + code.splitlines()
@@ -87,8 +96,12 @@ def naming(code: str, api: str) -> str:
     return code.replace("$api", api).replace("$name", name)
 
 
+def built_name(case: Case) -> str:
+    return "layer" if case.has_weights or case.uses else "apply"
+
+
 def verbatim(case: Case, api: str, framework: str, is_property: bool = False) -> Spelling:
     """The call as it is written for torch, under the name `api`."""
     if case.script:
         return Templated(case.signature, naming(case.script.replace("$lib", framework), api))
-    return Bound(case.signature, api, is_property=is_property)
+    return Bound(case.signature, api, is_property=is_property, built=built_name(case))

@@ -40,6 +40,8 @@ def _sign_of(pair: PairResult, finding: Finding) -> tuple[str, str]:
     choices = finding.witness.choices
     if finding.kind == "dtype":
         title = f"the result is {summary}: {finding.when}"
+    elif finding.phase == "initial":
+        title = "a new layer's weights have another distribution"
     elif finding.kind == "raises" and not _SAYS_LITTLE.search(summary):
         return _PARTICULARS.sub("", summary)[:90], summary
     elif finding.kind == "mutation" and "overwritten" in finding.witness.call:

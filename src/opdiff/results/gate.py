@@ -4,7 +4,7 @@ from opdiff.results.model import BaselineUsed, Finding, PairResult, Results
 
 _RAN = ("agrees", "diverges")
 _NO_LONGER_RUNS = ("unsupported", "missing")
-_BY_KERNEL = ("value", "nonfinite", "distribution", "crash", "hang")
+_BY_KERNEL = ("value", "nonfinite", "gradient", "state", "distribution", "crash", "hang")
 
 
 def stopped_running(pair: PairResult) -> bool:

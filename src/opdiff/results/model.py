@@ -25,6 +25,7 @@ Kind = Literal[
     "hang",
 ]
 Severity = Literal["silent", "edge", "loud"]
+Phase = Literal["forward", "backward", "repeated backward", "initial"]
 ClaimVerdict = Literal[
     "holds",
     "contradicted",
@@ -63,6 +64,8 @@ class Fix(Struct):
     compared: int
     limits: list[str]
     """Where the fix itself still differs."""
+    weights: dict[str, str] = {}
+    """For a layer, as in the pair's `weights`."""
 
 
 class KnownFinding(Struct, kw_only=True):
@@ -84,6 +87,8 @@ class KnownFinding(Struct, kw_only=True):
     """Found by the nightly profile. The `ci` profile replays its witness."""
     erratic: bool = False
     """The target's wrong result changes from run to run. Even when new, it fails no run."""
+    phase: Phase = "forward"
+    """What differs: the call, its gradients (once or repeated), or a new layer's weights."""
 
 
 class Finding(KnownFinding, kw_only=True):
@@ -144,6 +149,10 @@ class PairResult(Struct, kw_only=True):
     reason: str = ""
     compared: int = 0
     """Samples that torch accepted and on which the target's outcome was judged."""
+    gradients_compared: int = 0
+    """Samples on which the gradients were judged too."""
+    no_gradient: str = ""
+    """Why they were not, though torch has them."""
     findings: list[Finding] = []
     intermittent: list[str] = []
     """What a fresh process did not repeat. It never fails a run."""
@@ -155,6 +164,8 @@ class PairResult(Struct, kw_only=True):
     call: str = ""
     """The target's call for the plainest sample."""
     renames: dict[str, str] = {}
+    weights: dict[str, str] = {}
+    """The target's names for a layer's tensors. `.T` transposes; several split the first axis."""
     dtypes: dict[str, bool] = {}
     """Whether the target has a kernel for each dtype that torch takes."""
     limits: list[str] = []

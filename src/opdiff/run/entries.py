@@ -24,7 +24,7 @@ def blank_result(row: Row, status: Status) -> PairResult:
     return result
 
 
-def unrun_result(row: Row) -> PairResult:
+def unrun_result(row: Row, reason: str = "opdiff has no case for it yet") -> PairResult:
     result = blank_result(row, "excluded" if row.exclusion else "untested")
-    result.reason = row.exclusion or "opdiff has no case for it yet"
+    result.reason = row.exclusion or reason
     return result

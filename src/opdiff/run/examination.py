@@ -9,15 +9,16 @@ from opdiff.findings import history, support
 from opdiff.findings.describe import write_finding
 from opdiff.findings.divergence import KINDS, Divergence, kind_of, severity_of
 from opdiff.findings.fixes import FixCheck, summed_up
+from opdiff.findings.phases import LaterPhases, trials_for
+from opdiff.findings.reference import Reference
 from opdiff.findings.search import Search
-from opdiff.findings.trials import Reference, Trials
+from opdiff.findings.trials import Trials
 from opdiff.inputs.choices import Recipe, Sample
 from opdiff.oracle.verdict import Aspect
 from opdiff.plan.covering import Depth
 from opdiff.plan.parameters import unvaried
-from opdiff.plan.space import Space
 from opdiff.programs.binding import Installed, candidate_ports
-from opdiff.programs.spellings import Bound, naming
+from opdiff.programs.spellings import Bound
 from opdiff.results.model import Example, Finding, Gone, PairResult, Status
 from opdiff.run.entries import blank_result
 from opdiff.run.replay import replay
@@ -28,14 +29,13 @@ class Examination:
     def __init__(
         self,
         pair: Pair,
-        space: Space,
         reference: Reference,
         worker: Worker,
         known: KnownPair | None,
         depth: Depth,
     ) -> None:
         self._pair = pair
-        self._space = space
+        self._space = reference.space
         self._depth = depth
         self._reference = reference
         self._worker = worker
@@ -65,21 +65,22 @@ class Examination:
         refusal = trials.verdict(self._space.plainest).differences.get(Aspect.REFUSED)
         if refusal and not search.has_kernel():
             return self._not_run("unsupported", refusal.summary)
-        if nightly:
+        if nightly and not pair.case.nightly_only:
             search.explore()
 
         found = support.divergences(search)
         for divergence in found:
             self._record(trials, divergence)
         self._run_examples(trials)
-        self._replay_unmatched(trials)
-        self._attach_fix(trials)
-        deaths = dict.fromkeys(self._worker.unrepeated_deaths)
-        result.intermittent += [f"the process {how}" for how in deaths]
         result.compared = support.compared(search)
         result.dtypes = support.dtype_table(search)
         result.limits = support.other_limits(search)
         result.notes = support.note_counts(search)
+        found += self._run_later_phases(trials, nightly)
+        self._replay_unmatched(trials)
+        deaths = dict.fromkeys(self._worker.unrepeated_deaths)
+        result.intermittent += [f"the process {how}" for how in deaths]
+        self._attach_fix(trials)
         result.status = "diverges" if result.findings else "agrees"
         if not pair.target_api:
             result.recipe = summed_up(pair.port.call or "", found, result.compared)
@@ -87,6 +88,17 @@ class Examination:
             # What ran were shortcuts around the missing kernel, which prove no agreement.
             result.status, result.reason = "unsupported", refusal.summary
         return result
+
+    def _run_later_phases(self, forward: Trials, nightly: bool) -> list[Divergence]:
+        later = LaterPhases(forward, self._depth, every_sample=nightly)
+        found = list(later.divergences())
+        for trials, divergence in found:
+            self._record(trials, divergence)
+        self._result.gradients_compared = later.gradients_compared
+        self._result.no_gradient = self._pair.case.no_gradient
+        self._result.limits += later.limits
+        self._result.notes |= later.notes
+        return [divergence for _, divergence in found]
 
     def _not_run(self, status: Status, reason: str) -> PairResult:
         self._result.status, self._result.reason = status, reason
@@ -97,6 +109,10 @@ class Examination:
         """Of the ways to follow the tables, the first of those that raise least."""
         worker = self._worker
         side = replace(self._reference.side, dialect=worker.dialect, api=self._pair.target_api)
+        if side.layer and side.layer.shapes_of:
+            weights = self._pair.port.weights
+            side = replace(side, layer=replace(side.layer, weights=weights))
+            self._result.weights = weights.changes(self._reference.weight_names)
         candidates = [
             Trials(self._reference, replace(side, spelling=spelling), worker)
             for spelling in candidate_ports(self._pair, installed)
@@ -123,11 +139,13 @@ class Examination:
             verdict = trials.confirm(divergence.witness)
             if not verdict.shows(divergence.aspect):
                 self._result.intermittent.append(f"{finding.kind}: {finding.when}")
-                self._record_with_history(trials, divergence)
+                if divergence.phase == "forward":
+                    self._record_with_history(trials, divergence)
                 return
             earlier = finding
             finding = write_finding(self._pair, trials, divergence, verdict)
             finding.erratic = finding.kind != "distribution" and finding.summary != earlier.summary
+            finding.erratic |= divergence.phase == "repeated backward"
         self._add(finding, divergence)
 
     def _record_with_history(self, trials: Trials, divergence: Divergence) -> None:
@@ -164,11 +182,15 @@ class Examination:
                     when = f"on the example {title}"
                     self._record(trials, Divergence(aspect, sample, severity, when))
 
-    def _replay_unmatched(self, trials: Trials) -> None:
+    def _replay_unmatched(self, forward: Trials) -> None:
         """The plan may miss a known finding. Only its stored input can say that it is gone."""
         found = list(self._result.findings)
         for known in self._known:
             if any(is_known(finding, [known]) for finding in found):
+                continue
+            trials = trials_for(known.phase, forward)
+            if trials is None:
+                self._result.gone.append(Gone(known.id, known.kind, known.when, agrees=False))
                 continue
             outcome = replay(known, trials)
             if isinstance(outcome, Gone):
@@ -184,7 +206,6 @@ class Examination:
 
     def _attach_fix(self, trials: Trials) -> None:
         if self._pair.port.fix and self._result.findings:
-            code = naming(self._pair.port.fix, self._pair.target_api)
-            check = FixCheck(code, self._space, trials, self._depth)
+            check = FixCheck(self._pair, trials, self._depth)
             for finding in self._result.findings:
-                finding.fix = check.fix_for(self._witnesses[finding.id])
+                finding.fix = check.fix_for(self._witnesses[finding.id], finding.phase)

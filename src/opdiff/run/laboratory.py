@@ -8,7 +8,7 @@ from opdiff.baselines.model import Baseline, KnownPair, read_baseline
 from opdiff.catalogue.model import Pair, Row
 from opdiff.catalogue.tables import usage
 from opdiff.findings.claim_verdicts import Evidence, judge_claim
-from opdiff.findings.trials import Reference
+from opdiff.findings.reference import Reference
 from opdiff.plan.covering import Depth
 from opdiff.plan.space import Space
 from opdiff.results import gate
@@ -36,6 +36,8 @@ class Laboratory:
         """Never raises for a fault of ours: that is the pair's status, and the run goes on."""
         if not isinstance(pair, Pair):
             return unrun_result(pair)
+        if pair.case.nightly_only and self._run.settings.profile != "nightly":
+            return unrun_result(pair, f"only the nightly profile runs it: {pair.case.nightly_only}")
         try:
             result = self._examine(pair)
             if self._known(pair) and gate.fails(result, self._run.baselines.get(pair.target)):
@@ -78,14 +80,14 @@ class Laboratory:
         if self._space is None or self._space.case is not pair.case:
             self._space = Space(pair.case, settings.seed)
         if self._reference is None or self._reference.side.api != pair.torch_api:
-            self._reference = Reference(pair.case, pair.torch_api, torch)
+            self._reference = Reference(self._space, pair.torch_api, torch)
         if not self._reference.installed.exists:
             result = blank_result(pair, "untested")
             result.reason = f"the reference has no {pair.torch_api}; is its package installed?"
             return result
         depth = self._depth or _depth_of(pair, settings.profile)
         known = self._known(pair)
-        examination = Examination(pair, self._space, self._reference, target, known, depth)
+        examination = Examination(pair, self._reference, target, known, depth)
         result = examination.run(nightly=settings.profile == "nightly")
         evidence = Evidence(
             result,

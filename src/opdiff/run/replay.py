@@ -25,7 +25,7 @@ def replay(known: KnownFinding, trials: Trials) -> Divergence | Gone:
     except (CaseError, KeyError, IndexError):
         return unchecked
 
-    aspects = [aspect for aspect in KINDS if same_kind(kind_of(aspect, sample), known.kind)]
+    aspects = [a for a in KINDS if same_kind(kind_of(a, sample, known.phase), known.kind)]
     for aspect in aspects:
         if verdict.shows(aspect):
             conditions, variants = (
@@ -33,6 +33,13 @@ def replay(known: KnownFinding, trials: Trials) -> Divergence | Gone:
                 for stored in (known.conditions, known.variants)
             )
             return Divergence(
-                aspect, sample, known.severity, known.when, conditions, variants, "", known.explored
+                aspect,
+                sample,
+                known.severity,
+                known.when,
+                conditions,
+                variants,
+                explored=known.explored,
+                phase=known.phase,
             )
     return Gone(known.id, known.kind, known.when, agrees=not verdict.judged.isdisjoint(aspects))

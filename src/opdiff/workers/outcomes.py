@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
-from opdiff.inputs.dtypes import Data
+from opdiff.inputs.dtypes import Data, epsilon, is_inexact
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +26,12 @@ class Output:
             items = {key: Output.of(item) for key, item in exported["items"]}
             return Output(exported["form"], items=items)
         return Output(**exported)
+
+    @property
+    def coarsest(self) -> str:
+        """The least precise float dtype in it, or "" if it has none."""
+        found = [item.coarsest for item in self.items.values()] if self.items else [self.dtype]
+        return max(filter(is_inexact, found), key=epsilon, default="")
 
     def at(self, path: Sequence[int | str]) -> "Output | None":
         if not path:

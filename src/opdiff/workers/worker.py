@@ -14,7 +14,9 @@ _CALLS_BETWEEN_CHECKS = 200
 
 
 class Worker:
-    def __init__(self, framework: str, python: str, device: str = "cpu", heap_fill: int = 0) -> None:
+    def __init__(
+        self, framework: str, python: str, device: str = "cpu", heap_fill: int = 0
+    ) -> None:
         """With `heap_fill`, glibc fills unused memory with that byte, so reading it shows."""
         self.dialect = DIALECTS[framework]
         self.device = device
@@ -48,15 +50,15 @@ class Worker:
 
     def _attempt(self, program: Program, limit: float) -> Outcome:
         self.start()
-        if missing := [line for line in program.imports if line not in self._imports]:
+        needed = (*program.imports, *program.helpers)
+        if missing := [line for line in needed if line not in self._imports]:
             self._process.request("prepare", lines=missing)
             self._imports.update(missing)
         self._calls += 1
         try:
             reply = self._process.request(
                 "run",
-                # Repeated draws are many calls.
-                limit * (1 + program.draws / 100),
+                limit * program.effort,
                 arrays=dict(program.arrays),
                 setup=program.setup,
                 body=program.body,

@@ -6,6 +6,7 @@ It never runs an operation: a fork after one hangs MindSpore and multi-threaded 
 from __future__ import annotations
 
 import contextlib
+import gc
 import os
 import resource
 import shutil
@@ -31,6 +32,8 @@ def main(descriptor: int, framework: str, preload: bool) -> None:
             # A failure repeats in the executor, which can report it.
             with contextlib.suppress(Exception):
                 BACKENDS[framework]()
+            # A collection in an executor would otherwise walk, and so copy, the whole import.
+            gc.freeze()
         while _run_one_executor(control, framework):
             pass
     finally:

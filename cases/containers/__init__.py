@@ -1,0 +1,1 @@
+"""Modules as containers, autograd utilities, datasets, samplers and loaders."""

@@ -1,0 +1,1 @@
+"""Layers that have weights: linear, convolution, embedding and normalisation."""

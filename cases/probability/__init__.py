@@ -1,0 +1,1 @@
+"""Distributions, their transforms, and initialisers."""

@@ -1,0 +1,1 @@
+"""Layers without weights, on the inputs of the functions that they wrap."""

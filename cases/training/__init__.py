@@ -1,0 +1,1 @@
+"""Optimizers, schedulers and clipping, by their trajectories."""

@@ -1,0 +1,1 @@
+"""torchvision: transforms, operators and models."""

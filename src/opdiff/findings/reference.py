@@ -1,0 +1,110 @@
+"""torch's answers for one API, computed once for all its pairs."""
+
+import ast
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import cached_property
+from itertools import islice
+
+import numpy as np
+
+from opdiff.catalogue.forms import is_in_place
+from opdiff.inputs.choices import Sample
+from opdiff.inputs.dtypes import Data
+from opdiff.inputs.values import Call
+from opdiff.oracle.gradients import gradients_in
+from opdiff.oracle.precise import Precise, widened
+from opdiff.plan.space import Space
+from opdiff.programs.dialects import TORCH
+from opdiff.programs.layers import Layer, Shapes
+from opdiff.programs.program import Program, in_float64
+from opdiff.programs.side import Side
+from opdiff.programs.spellings import verbatim
+from opdiff.workers.outcomes import Outcome, Returned
+from opdiff.workers.worker import Worker
+
+_FLOAT = re.compile(r"\d+\.\d+(e-?\d+)?|\d+e-?\d+")
+_TRIES = 4
+
+
+class Reference:
+    def __init__(self, space: Space, api: str, worker: Worker) -> None:
+        self.space = space
+        self.case = case = space.case
+        self.installed = worker.describe(api)
+        spelling = verbatim(case, api, "torch", self.installed.is_property)
+        layer = Layer(self._shapes_of if case.has_weights else None, is_lazy=".Lazy" in api)
+        self.side = Side(
+            TORCH,
+            api,
+            spelling,
+            is_in_place(api),
+            case.view,
+            layer if case.has_weights or case.uses else None,
+            case.policy.pooled,
+        )
+        self._worker = worker
+        self._answers: dict[object, tuple[Outcome, Precise]] = {}
+        self._shapes: dict[object, Shapes] = {}
+
+    def answer(
+        self, key: object, call: Call, program_of: Callable[[Call], Program]
+    ) -> tuple[Outcome, Precise]:
+        if key not in self._answers:
+            precise = Precise(call, lambda wide: self._worker.run(in_float64(program_of(wide))))
+            self._answers[key] = self._worker.run(program_of(call)), precise
+        return self._answers[key]
+
+    def moved_gradients(self, call: Call, moves: Mapping[str, Data]) -> Outcome:
+        program = in_float64(self.side.backward(widened(call), self.differentiable))
+        moved = {f"{name}_data": program.arrays[f"{name}_data"] + by for name, by in moves.items()}
+        arrays = {name: np.asarray(data) for name, data in moved.items()}
+        return self._worker.run(replace(program, arrays={**program.arrays, **arrays}))
+
+    @cached_property
+    def differentiable(self) -> frozenset[str]:
+        """The tensor variables that torch gives a gradient to, on some plain sample."""
+        calls: dict[str, list[Call]] = {}
+        for sample in self._ordinary_singles:
+            for name in self.side.inexact_variables(sample.call):
+                calls.setdefault(name, []).append(sample.call)
+        return frozenset(
+            name
+            for name in calls
+            if any(
+                name in gradients_in(self._worker.run(self.side.backward(call, [name])))
+                for call in islice(calls[name], _TRIES)
+            )
+        )
+
+    @cached_property
+    def weight_names(self) -> list[str]:
+        """All that torch's layer has under any one option."""
+        found = (name for s in self._ordinary_singles for name in self._shapes_of(s.call))
+        return list(dict.fromkeys(found))
+
+    @property
+    def _ordinary_singles(self) -> list[Sample]:
+        return [s for s in dict.fromkeys(self.space.singles.values()) if s.is_ordinary]
+
+    def _shapes_of(self, call: Call) -> Shapes:
+        probe = self.side.probe(call)
+        # No float decides a shape, and the float64 runs move them all.
+        inputs = self.case.signature.inputs or ()
+        is_lazy = self.side.layer and self.side.layer.is_lazy
+        key = (
+            _FLOAT.sub("", probe.body),
+            *(
+                a.shape
+                for n, a in probe.arrays.items()
+                if is_lazy or n.removesuffix("_data") not in inputs
+            ),
+        )
+        if key not in self._shapes:
+            outcome = self._worker.run(probe)
+            if not isinstance(outcome, Returned):
+                return {}
+            items = (outcome.output.items or {}).items()
+            self._shapes[key] = {str(name): ast.literal_eval(item.text) for name, item in items}
+        return self._shapes[key]

@@ -1,0 +1,152 @@
+"""Judges a target's gradients against torch's. docs/verdicts.md gives the rule."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from opdiff.catalogue.policy import ACCUMULATED
+from opdiff.inputs import dtypes, stream
+from opdiff.inputs.dtypes import Data
+from opdiff.oracle.elements import Elements, compare_elements
+from opdiff.oracle.precise import Precise
+from opdiff.oracle.verdict import NUMERIC, Aspect, Difference, Note, Verdict
+from opdiff.programs.gradients import GRADIENTS, OUTPUTS
+from opdiff.workers.outcomes import Outcome, Returned
+
+Arrays = dict[str, Data]
+_STEP = 4
+"""Epsilons by which the inputs are moved to look for a kink."""
+_JUMP = 0.05
+"""Of the difference in question."""
+_SAME_OUTPUT = 1e-3
+
+
+def gradients_in(outcome: Outcome | None) -> Arrays:
+    """Those that reached their tensor."""
+    found = outcome.output.at([GRADIENTS]) if isinstance(outcome, Returned) else None
+    items = (found.items if found else None) or {}
+    return {str(name): item.data for name, item in items.items() if item.data is not None}
+
+
+@dataclass(frozen=True)
+class GradientJudge:
+    """For one sample on which both sides returned."""
+
+    inputs: Mapping[str, Data]
+    """The tensors that were differentiated."""
+    dtype: str
+    """The least precise one in the call."""
+    precise: Precise
+    moved_by: Callable[[Arrays], Outcome]
+    """torch's outcome in float64, with these amounts added to the inputs."""
+
+    def judge(self, verdict: Verdict, is_wanted: Callable[[str], bool]) -> None:
+        if not self._has_one_answer(verdict):
+            return
+        expected, found = gradients_in(verdict.expected), gradients_in(verdict.actual)
+        # A tensor that no gradient reaches stays as it is, as it would under a gradient of zero.
+        actual = {name: found.get(name, np.zeros_like(data)) for name, data in expected.items()}
+        wanted = [name for name in expected if is_wanted(name)]
+        verdict.judged.add(Aspect.SHAPE)
+        for name in wanted:
+            if actual[name].shape != expected[name].shape and expected[name].size:
+                summary = f"shape {actual[name].shape}, not {expected[name].shape}"
+                verdict.differs(Aspect.SHAPE, Difference(summary, (GRADIENTS, name)))
+        expected = {n: data for n, data in expected.items() if data.shape == actual[n].shape}
+        # Where torch's own gradient is NaN or infinite, there is none to agree with.
+        actual = {n: np.where(np.isfinite(data), actual[n], data) for n, data in expected.items()}
+
+        first = self._compared(expected, actual, wanted, verdict)
+        if first.differences:
+            with np.errstate(all="ignore"):
+                excused = self._valid_at_kinks(expected, actual)
+            if any(where.any() for where in excused.values()):
+                rest = {n: np.where(excused[n], expected[n], actual[n]) for n in expected}
+                first = self._compared(expected, rest, wanted, verdict)
+                first.notes.add(Note.SUBGRADIENT)
+        verdict.judged |= first.judged
+        verdict.notes |= first.notes - {Note.ZERO_SIGN}
+        for aspect, difference in first.differences.items():
+            if difference.path[-1] not in found:
+                difference = replace(difference, summary="none reaches it", like=Aspect.STRUCTURE)
+            verdict.differs(aspect, difference)
+
+    def _has_one_answer(self, verdict: Verdict) -> bool:
+        """Gradients are comparable if the outputs are finite and the same, signs included."""
+        ours, theirs = (_outputs_in(side) for side in (verdict.expected, verdict.actual))
+        if len(ours) != len(theirs) or any(np.isnan(data).any() for data in self.inputs.values()):
+            return False
+        near = max(_SAME_OUTPUT, 8 * dtypes.epsilon(self.dtype))
+        with np.errstate(all="ignore"):
+            return all(
+                one.shape == other.shape
+                and np.isfinite(one).all()
+                and (abs(one - other) <= near * abs(one).max(initial=1e-3)).all()
+                for one, other in zip(ours, theirs, strict=True)
+            )
+
+    def _compared(
+        self, expected: Arrays, actual: Arrays, wanted: list[str], of: Verdict
+    ) -> Verdict:
+        verdict = Verdict(of.expected, of.actual, judged=set(NUMERIC - {Aspect.DISTRIBUTION}))
+        for name in wanted:
+            if name in expected and expected[name].size:
+                both = (self.dtype, self.dtype)
+                elements = Elements((GRADIENTS, name), expected[name], actual[name], both)
+                compare_elements(elements, ACCUMULATED, self.precise, verdict)
+        return verdict
+
+    def _valid_at_kinks(self, expected: Arrays, actual: Arrays) -> Arrays:
+        """The elements that torch's gradient takes close by, or that belong to a tie."""
+        gaps = {
+            name: np.nan_to_num(actual[name] - expected[name], posinf=0, neginf=0)
+            for name in expected
+        }
+        jump = _JUMP * max(float(abs(gap).max(initial=0)) for gap in gaps.values())
+        inputs = {name: data for name, data in self.inputs.items() if name in expected}
+        sizes = np.concatenate([[0.0], *(abs(data).ravel() for data in inputs.values())])
+        epsilon = max(dtypes.epsilon(self.dtype), dtypes.epsilon("float32"))
+        step = _STEP * epsilon * (sizes[np.isfinite(sizes)].max() or 1.0)
+
+        def along(direction: Callable[[str], Data]) -> list[Arrays]:
+            moves = ({n: sign * step * direction(n) for n in inputs} for sign in (1, -1))
+            seen = [gradients_in(self.moved_by(move)) for move in moves]
+            return [found for found in seen if found.keys() >= expected.keys()]
+
+        def jumps(seen: list[Arrays]) -> bool:
+            return any((abs(found[n] - expected[n]) > jump).any() for found in seen for n in gaps)
+
+        def noise(name: str) -> Data:
+            data = inputs[name]
+            return np.reshape(2 * stream.uniform(f"kink/{name}", data.size) - 1, data.shape)
+
+        seen = along(noise)
+        if not jump or not jumps(seen):
+            return {}
+        # A shift of everything keeps ties as they are, so there every valid gradient has one sum.
+        level = along(lambda name: np.ones(inputs[name].shape))
+        surplus = abs(sum(gaps[name].real.sum() for name in inputs))
+        spread = sum(abs(gaps[name]).sum() for name in inputs)
+        if len(level) == 2 and not jumps(level) and surplus > 2 * _JUMP * spread:
+            return {}
+        seen += [expected, *level, *along(lambda name: np.sign(gaps[name].real))]
+        seen += along(lambda name: 1.0 * (actual[name] != 0))
+
+        values, counts = np.unique(sizes[1:], return_counts=True)
+        excused = {}
+        for name, data in actual.items():
+            inside = np.isfinite(data)
+            for part in (np.real, np.imag):
+                nearby = np.stack([part(found[name]) for found in seen])
+                inside &= part(data) >= np.nanmin(nearby, axis=0) - jump
+                inside &= part(data) <= np.nanmax(nearby, axis=0) + jump
+            tied = np.isin(abs(inputs[name]), values[counts > 1]) if name in inputs else False
+            excused[name] = np.asarray(inside | (tied & np.isfinite(data)))
+        return excused
+
+
+def _outputs_in(outcome: Outcome | None) -> list[Data]:
+    found = outcome.output.at([OUTPUTS]) if isinstance(outcome, Returned) else None
+    items = (found.items if found else None) or {}
+    return [item.data for item in items.values() if item.data is not None]

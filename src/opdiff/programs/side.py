@@ -1,0 +1,133 @@
+"""Writes the programs of one framework's side of a pair."""
+
+import math
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+
+from opdiff.inputs.values import Call, Tensor
+from opdiff.programs import views
+from opdiff.programs.dialects import Dialect
+from opdiff.programs.gradients import differentiated
+from opdiff.programs.layers import Layer, LayerCode
+from opdiff.programs.literals import Literals
+from opdiff.programs.program import Program
+from opdiff.programs.spellings import Spelling
+
+_WEIGHTS_PER_LIMIT = 1_000_000
+
+
+@dataclass(frozen=True)
+class Side:
+    """One framework's way to make a case's calls."""
+
+    dialect: Dialect
+    api: str
+    spelling: Spelling
+    in_place: bool = False
+    view: str | None = None
+    layer: Layer | None = None
+    is_seeded: bool = False
+
+    @property
+    def tensors_as_arrays(self) -> bool:
+        return self.api.startswith(self.dialect.array_apis)
+
+    def call_text(self, call: Call) -> str:
+        """The call alone, for a reader."""
+        return replace(self, view=None, layer=None).program(call).body
+
+    def program(self, call: Call, draws: int = 0, seed: int = 0) -> Program:
+        literals, steps = self._written(call)
+        ready: list[str] = []
+        if self.layer:
+            ready, steps = self._layer_code(call, steps).forward()
+        *lines, expression = steps
+        receiver = self._receiver(call, literals)
+        view = []
+        if self.view:
+            signature = self.spelling.signature
+            view = views.definitions(self.view, signature, call, self.dialect, literals.variables)
+        if draws:
+            if receiver or (self.layer and lines):
+                # Each draw needs a tensor of its own to write to.
+                inner = (*literals.setup, *lines, f"return {expression}")
+                lines = ["def draw():", *(f"    {line}" for line in inner)]
+                expression, receiver = "draw()", ""
+            if view:
+                lines, expression, view = [*view, *lines], f"view(as_numpy({expression}))", []
+            expression = f"[{expression} for _ in range({draws})]"
+        if expression != "result":
+            lines.append(f"result = {expression}")
+        if call.overwritten:
+            lines.append(_overwriting(call.overwritten, call.arguments[call.overwritten]))
+        if view:
+            lines += [*view, views.APPLIED]
+        program = self._assembled(call, literals, [*ready, *lines], seed, bool(draws))
+        watched = tuple(name for name in literals.variables if name != call.overwritten)
+        effort = program.effort * (1 + draws / 100)
+        return replace(program, watched=watched, draws=draws, receiver=receiver, effort=effort)
+
+    def backward(self, call: Call, variables: Collection[str]) -> Program:
+        """The gradients for those of `variables` that the call has, and for a layer's weights."""
+        literals, steps = self._written(call)
+        chosen = [name for name in literals.inexact if name in variables]
+        # No framework lets a call overwrite the very tensor that is being differentiated.
+        receiver = self._receiver(call, literals)
+        copy = [f"{receiver} = {receiver} * 1"] * (receiver in chosen)
+        if self.layer:
+            lines = self._layer_code(call, [*steps[:-1], *copy, steps[-1]]).backward(chosen)
+        else:
+            lines = differentiated(self.dialect.name, [*copy, *steps], chosen)
+        return self._assembled(call, literals, lines)
+
+    def initial(self, call: Call, seed: int) -> Program:
+        """The weights of layers that are new."""
+        literals, steps = self._written(call)
+        *lines, expression = self._layer_code(call, steps).initial()
+        return self._assembled(call, literals, [*lines, f"result = {expression}"], seed, True)
+
+    def probe(self, call: Call) -> Program:
+        """The shapes of torch's weights."""
+        literals, steps = self._written(call)
+        *lines, expression = self._layer_code(call, steps).probe()
+        body = "\n".join([*lines, f"result = {expression}"])
+        return Program(literals.arrays, "\n".join(literals.setup), body, effort=20)
+
+    def inexact_variables(self, call: Call) -> list[str]:
+        return self._written(call)[0].inexact
+
+    def _written(self, call: Call) -> tuple[Literals, list[str]]:
+        literals = Literals(self.dialect, self.tensors_as_arrays)
+        return literals, self.spelling.write(call, literals)
+
+    def _layer_code(self, call: Call, lines: list[str]) -> LayerCode:
+        assert self.layer
+        inputs = self.spelling.signature.inputs or ()
+        return LayerCode(self.layer, self.dialect, call, lines, inputs)
+
+    def _receiver(self, call: Call, literals: Literals) -> str:
+        signature = self.spelling.signature
+        in_place = self.in_place or call.arguments.get("inplace") is True
+        first = next(iter(signature.inputs or signature.names), "")
+        return first if in_place and first in literals.variables else ""
+
+    def _assembled(
+        self, call: Call, literals: Literals, lines: list[str], seed: int = 0, seeded: bool = False
+    ) -> Program:
+        setup = literals.setup
+        if seeded or self.is_seeded:
+            # Vision transforms draw from Python's and numpy's generators too.
+            seeding = ("random.seed({})", "np.random.seed({})", self.dialect.seed)
+            setup = [*(line.format(seed) for line in seeding), *setup]
+        if any(array.size == 0 for array in literals.arrays.values()):
+            setup = [*self.dialect.before_empty_input, *setup]
+        shapes = self.layer.shapes_of(call) if self.layer and self.layer.shapes_of else {}
+        effort = 1 + sum(map(math.prod, shapes.values())) / _WEIGHTS_PER_LIMIT
+        return Program(literals.arrays, "\n".join(setup), "\n".join(lines), effort=effort)
+
+
+def _overwriting(name: str, value: object) -> str:
+    # MindSpore's `x[...] = 0` gives x new memory, so a view would look like a copy.
+    if isinstance(value, Tensor) and value.ndim:
+        return f"for row in range({value.shape[0]}):\n    {name}[row] = 0"
+    return f"{name}[...] = 0"
