@@ -41,9 +41,18 @@ def selected(rank: int) -> str:
     """
 
 
+def _or_all_nan(draw: Draw, x: Tensor) -> Tensor:
+    """A window without a number has no maximum for the backward pass to point at."""
+    menu = {"has numbers": False, "is all NaN": edge(True)}
+    if x.dtype == "float32" and x.data.size and draw.pick("input.numbers", menu, "data"):
+        return Tensor(np.full_like(x.data, np.nan), x.dtype, x.transposed)
+    return x
+
+
 def max_pool(rank: int, has_indices: bool) -> Callable[[Draw], Call]:
     def generate(draw: Draw) -> Call:
         x = images(draw, rank, (*dtypes.FLOATS, "int64", "int32", "uint8"), VALUES)
+        x = _or_all_nan(draw, x)
         dilations = {"is left out": OMIT, "is 1": 1, "is 2": 2, "is a tuple": (2, 1, 1)[:rank]}
         return Call(
             input=x,

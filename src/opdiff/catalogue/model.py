@@ -2,7 +2,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from opdiff.catalogue.claims import Claim
-from opdiff.catalogue.policy import ROUNDING, Policy
+from opdiff.catalogue.policy import COMMON, ROUNDING, Policy
 from opdiff.catalogue.signature import Signature
 from opdiff.catalogue.weights import Weights
 from opdiff.errors import CaseError
@@ -45,6 +45,11 @@ class Case:
     @property
     def name(self) -> str:
         return self.apis[0]
+
+    def policy_of(self, call: Call) -> Policy:
+        if call.policy_name and call.policy_name not in COMMON:
+            raise CaseError(f"{self.name}: {call.policy_name!r} is not one of the common policies")
+        return COMMON.get(call.policy_name, self.policy)
 
     def generate(self, source: Source) -> Sample:
         draw = Draw(self.name, source)

@@ -62,3 +62,5 @@ RANDOM_PIXELS = Policy(
     draws=250,
     levels=1,
 )
+
+COMMON = {policy.name: policy for policy in list(vars().values()) if isinstance(policy, Policy)}

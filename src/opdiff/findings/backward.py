@@ -58,6 +58,8 @@ class Backward(Trials):
             outcome = super()._actual(sample, limit, earlier)
             if len(self.worker.unrepeated_deaths) > deaths:
                 self.before_deaths += [sample, *list(self._outcomes)[:-_SUSPECTS:-1]]
+            if earlier:
+                return outcome
             self._outcomes[sample] = outcome
         return self._outcomes[sample]
 
@@ -65,12 +67,14 @@ class Backward(Trials):
         ahead = self._forward.verdict(sample)
         if sample.is_invalid or sample.call.overwritten or not _returned_alike(ahead):
             return Verdict(ahead.expected, None)
+        if self._policy(sample).is_random:
+            return Verdict(ahead.expected, None)
         expected, precise = self._expected(sample)
         if not gradients_in(expected):
             return Verdict(expected, None)
         actual = self._actual(sample, limit, earlier)
         if not isinstance(actual, Returned):
-            return self._judge(expected, actual, precise)
+            return self._judge(sample)(expected, actual, precise)
         verdict = Verdict(expected, actual)
         verdict.judged |= {Aspect.CRASH, Aspect.HANG, Aspect.RAISES, Aspect.REFUSED}
         # The gradient of another function is not news.

@@ -13,7 +13,10 @@ _NEAREST = 3
 def after_one_call(trials: Trials, divergence: Divergence) -> tuple[Sample, Verdict] | None:
     """An earlier call after which a fresh process repeats what it would not repeat alone."""
     ran = [s for s, verdict in trials.verdicts.items() if isinstance(verdict.actual, Returned)]
-    if divergence.witness not in ran or trials.reference.case.policy.is_random:
+    if (
+        divergence.witness not in ran
+        or trials.reference.case.policy_of(divergence.witness.call).is_random
+    ):
         return None
     before = [s for s in ran[: ran.index(divergence.witness)] if not s.is_invalid]
     for earlier in dict.fromkeys([*before[:1], *reversed(before[-_NEAREST:])]):

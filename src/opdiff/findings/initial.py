@@ -1,6 +1,6 @@
 """Compares the weights that a new layer starts with."""
 
-from opdiff.catalogue.policy import POOLED
+from opdiff.catalogue.policy import POOLED, Policy
 from opdiff.findings import support
 from opdiff.findings.divergence import Divergence
 from opdiff.findings.trials import Trials
@@ -36,6 +36,9 @@ class Initial(Trials):
             if self.verdict(sample).shows(Aspect.DISTRIBUTION):
                 return support.as_drawn(Aspect.DISTRIBUTION, sample, "silent", self.phase)
         return None
+
+    def _policy(self, sample: Sample) -> Policy:
+        return POOLED
 
     def _write(self, side: Side, call: Call, draws: int, seed: int) -> Program:
         return side.initial(call, seed)

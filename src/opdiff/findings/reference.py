@@ -42,7 +42,6 @@ class Reference:
             is_in_place(api),
             case.view,
             layer if case.has_weights or case.uses else None,
-            case.policy.pooled,
         )
         self._worker = worker
         self._answers: dict[object, tuple[Outcome, Precise]] = {}

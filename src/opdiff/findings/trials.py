@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from opdiff.catalogue.policy import Policy
 from opdiff.errors import CaseError
 from opdiff.findings.reference import Reference
 from opdiff.inputs.choices import Sample
@@ -33,11 +34,6 @@ class Trials:
         self.worker = worker
         self.verdicts: dict[Sample, Verdict] = {}
         """In the order in which the samples ran."""
-        case = reference.case
-        has_view = bool(side.view) and not case.policy.draws
-        self._judge = Judge(
-            side.dialect.name, case.policy, side.tensors_as_arrays, has_view, case.has_weights
-        )
         self._draws: dict[Sample, int] = {}
         self._limit = TIME_LIMIT
 
@@ -45,7 +41,7 @@ class Trials:
         if sample not in self.verdicts:
             verdict = self._run(sample, self._limit)
             if verdict.needs_more_draws:
-                self._draws[sample] = MORE_DRAWS * self.reference.case.policy.draws
+                self._draws[sample] = MORE_DRAWS * self._policy(sample).draws
                 verdict = self._run(sample, self._limit)
             self.verdicts[sample] = verdict
         return self.verdicts[sample]
@@ -62,18 +58,31 @@ class Trials:
     def _write(self, side: Side, call: Call, draws: int, seed: int) -> Program:
         return side.program(call, draws, seed)
 
+    def _policy(self, sample: Sample) -> Policy:
+        return self.reference.case.policy_of(sample.call)
+
+    def _judge(self, sample: Sample) -> Judge:
+        side, policy = self.side, self._policy(sample)
+        has_view, has_state = bool(side.view) and not policy.draws, self.reference.case.has_weights
+        return Judge(side.dialect.name, policy, side.tensors_as_arrays, has_view, has_state)
+
+    def _seed(self, sample: Sample, offset: int) -> int:
+        """Never 0 for a random call: MindSpore reads that as "no seed"."""
+        seed = (2 * sample.recipe.seed + self._draws_of(sample)) % 2**30 + 1 + offset
+        return seed * self._policy(sample).is_random
+
     def _draws_of(self, sample: Sample) -> int:
-        return self._draws.get(sample, self.reference.case.policy.draws)
+        return self._draws.get(sample, self._policy(sample).draws)
 
     def _torch_program(self, sample: Sample, call: Call) -> Program:
         draws = self._draws_of(sample)
-        return self._write(self.reference.side, call, draws, _seed(sample, draws))
+        return self._write(self.reference.side, call, draws, self._seed(sample, 0))
 
     def _program(self, sample: Sample, earlier: Sample | None) -> Program:
         draws = self._draws_of(sample)
         # Another seed than torch's, or torch against itself would test nothing.
-        program = self._write(self.side, sample.call, draws, _seed(sample, draws) + 1)
-        return preceded(program, self._write(self.side, earlier.call, 0, 1)) if earlier else program
+        program = self._write(self.side, sample.call, draws, self._seed(sample, 1))
+        return preceded(program, self._write(self.side, earlier.call, 0, 0)) if earlier else program
 
     def _expected(self, sample: Sample) -> tuple[Outcome, Precise]:
         key = (self.phase, sample, self._draws_of(sample))
@@ -93,7 +102,7 @@ class Trials:
         actual = self._actual(sample, limit, earlier)
         if self.side.layer and isinstance(expected, Returned):
             self._check_weights(actual)
-        verdict = self._judge(expected, actual, precise)
+        verdict = self._judge(sample)(expected, actual, precise)
         if sample.is_invalid and Aspect.RAISES in verdict.differences:
             # torch let wrong input through, as it may for an empty tensor. Rejecting it is right.
             return Verdict(expected, None)
@@ -108,8 +117,3 @@ class Trials:
         for name in unloaded.text.split() if unloaded else ():
             if not self.side.layer.weights.accounts_for(name, self.reference.weight_names):
                 raise CaseError(f"the port's weights do not map the target's {name}")
-
-
-def _seed(sample: Sample, draws: int) -> int:
-    """Never 0, which MindSpore reads as "no seed"."""
-    return (2 * sample.recipe.seed + draws) % 2**30 + 1

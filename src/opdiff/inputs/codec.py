@@ -16,6 +16,8 @@ def encode_call(call: Call) -> dict[str, Any]:
         stored["overwritten"] = call.overwritten
     if call.use:
         stored["use"] = call.use.value
+    if call.policy_name:
+        stored["policy"] = call.policy_name
     return stored
 
 
@@ -32,6 +34,7 @@ def decode_call(stored: Any) -> Call:
         raise ValueError(f"malformed value ({error!r})") from error
     call = Call(**arguments).then_overwrite(overwritten)
     call.use = Use(stored["use"]) if "use" in stored else None
+    call.policy_name = str(stored.get("policy", ""))
     return call
 
 

@@ -82,6 +82,12 @@ class Call:
         self.arguments = {name: value for name, value in arguments.items() if value is not OMIT}
         self.overwritten: str | None = None
         self.use: Use | None = None
+        self.policy_name = ""
+
+    def judged_by(self, policy: Any) -> "Call":
+        """One of the common policies, for this call in place of the case's."""
+        self.policy_name = policy.name
+        return self
 
     def then_overwrite(self, name: str | None) -> "Call":
         """Zero this argument after the call, to see whether the result shares its memory."""
@@ -90,7 +96,7 @@ class Call:
 
     def map(self, change: Callable[[Any], Any]) -> "Call":
         call = Call(**_map_leaves(self.arguments, change)).then_overwrite(self.overwritten)
-        call.use = self.use
+        call.use, call.policy_name = self.use, self.policy_name
         return call
 
     def leaves(self) -> Iterator[Any]:

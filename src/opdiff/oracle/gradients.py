@@ -12,6 +12,7 @@ from opdiff.oracle.elements import Elements, compare_elements
 from opdiff.oracle.precise import Precise
 from opdiff.oracle.verdict import NUMERIC, Aspect, Difference, Note, Verdict
 from opdiff.programs.gradients import GRADIENTS, OUTPUTS
+from opdiff.programs.helpers import defined
 from opdiff.workers.outcomes import Outcome, Returned
 
 Arrays = dict[str, Data]
@@ -20,6 +21,9 @@ _STEP = 4
 _JUMP = 0.05
 """Of the difference in question."""
 _SAME_OUTPUT = 1e-3
+_HARMLESS = 1e-3
+"""Of the largest element. Backward formulas that are equal on paper differ by this much."""
+_FINITE_STEP = 1e-6
 
 
 def gradients_in(outcome: Outcome | None) -> Arrays:
@@ -68,9 +72,41 @@ class GradientJudge:
         verdict.judged |= first.judged
         verdict.notes |= first.notes - {Note.ZERO_SIGN}
         for aspect, difference in first.differences.items():
-            if difference.path[-1] not in found:
-                difference = replace(difference, summary="none reaches it", like=Aspect.STRUCTURE)
-            verdict.differs(aspect, difference)
+            name = str(difference.path[-1])
+            with np.errstate(all="ignore"):
+                graded = self._graded(difference, aspect, expected[name], actual[name])
+            if name not in found:
+                graded = replace(graded, summary="none reaches it", like=Aspect.STRUCTURE)
+            verdict.differs(aspect, graded)
+
+    def _graded(
+        self, found: Difference, aspect: Aspect, expected: Data, actual: Data
+    ) -> Difference:
+        gap = np.nan_to_num(actual - expected, posinf=0, neginf=0)
+        if aspect is Aspect.ACCURACY:
+            largest = abs(expected[np.isfinite(expected)]).max()
+            return replace(found, marginal=found.marginal or abs(gap).max() < _HARMLESS * largest)
+        name = str(found.path[-1])
+        if aspect is Aspect.VALUE and name in self.inputs:
+            direction = gap / abs(gap).max()
+            ours, theirs = (np.vdot(direction, data).real for data in (expected, actual))
+            if abs(self._slope(name, direction) - theirs) < _JUMP * abs(ours - theirs):
+                # Such as for the triangle that a Cholesky solver never reads.
+                summary = f"{found.summary}; finite differences side with the target"
+                return replace(found, summary=summary, in_domain=False)
+        return found
+
+    def _slope(self, name: str, direction: Data) -> float:
+        """The central difference of torch's outputs, weighted by the cotangent."""
+        step = _FINITE_STEP * (float(abs(self.inputs[name]).max()) or 1.0)
+        up, down = (_outputs_in(self.moved_by({name: by * direction})) for by in (step, -step))
+        if not up or [data.shape for data in up] != [data.shape for data in down]:
+            return float("nan")
+        cotangent = defined("cotangent")
+        pairs = enumerate(zip(up, down, strict=True))
+        return float(
+            sum(np.vdot(cotangent(at, a), a - b).real for at, (a, b) in pairs) / (2 * step)
+        )
 
     def _has_one_answer(self, verdict: Verdict) -> bool:
         """Gradients are comparable if the outputs are finite and the same, signs included."""
@@ -139,8 +175,8 @@ class GradientJudge:
             inside = np.isfinite(data)
             for part in (np.real, np.imag):
                 nearby = np.stack([part(found[name]) for found in seen])
-                inside &= part(data) >= np.nanmin(nearby, axis=0) - jump
-                inside &= part(data) <= np.nanmax(nearby, axis=0) + jump
+                inside &= part(data) >= np.fmin.reduce(nearby) - jump
+                inside &= part(data) <= np.fmax.reduce(nearby) + jump
             tied = np.isin(abs(inputs[name]), values[counts > 1]) if name in inputs else False
             excused[name] = np.asarray(inside | (tied & np.isfinite(data)))
         return excused

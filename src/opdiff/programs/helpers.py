@@ -2,7 +2,10 @@
 
 import re
 import textwrap
-from functools import lru_cache
+from functools import cache, lru_cache
+from typing import Any
+
+import numpy as np
 
 from opdiff.errors import CaseError
 from opdiff.programs.dialects import DIALECTS
@@ -31,6 +34,14 @@ def helpers_of(source: str) -> tuple[str, ...]:
     called = [name for name in _WORD.findall(source) if name in _HELPERS and name not in own]
     needed = (text for name in called for text in (*helpers_of(_HELPERS[name]), _HELPERS[name]))
     return tuple(dict.fromkeys(needed))
+
+
+@cache
+def defined(name: str) -> Any:
+    """A helper that needs only numpy, for use outside a worker."""
+    scope: dict[str, Any] = {"np": np}
+    exec(_HELPERS[name], scope)
+    return scope[name]
 
 
 helper("""

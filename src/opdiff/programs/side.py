@@ -26,7 +26,6 @@ class Side:
     in_place: bool = False
     view: str | None = None
     layer: Layer | None = None
-    is_seeded: bool = False
 
     @property
     def tensors_as_arrays(self) -> bool:
@@ -37,6 +36,7 @@ class Side:
         return replace(self, view=None, layer=None).program(call).body
 
     def program(self, call: Call, draws: int = 0, seed: int = 0) -> Program:
+        """A `seed` of 0 is for a call that is not random."""
         literals, steps = self._written(call)
         ready: list[str] = []
         if self.layer:
@@ -62,7 +62,7 @@ class Side:
             lines.append(_overwriting(call.overwritten, call.arguments[call.overwritten]))
         if view:
             lines += [*view, views.APPLIED]
-        program = self._assembled(call, literals, [*ready, *lines], seed, bool(draws))
+        program = self._assembled(call, literals, [*ready, *lines], seed)
         watched = tuple(name for name in literals.variables if name != call.overwritten)
         effort = program.effort * (1 + draws / 100)
         return replace(program, watched=watched, draws=draws, receiver=receiver, effort=effort)
@@ -84,7 +84,7 @@ class Side:
         """The weights of layers that are new."""
         literals, steps = self._written(call)
         *lines, expression = self._layer_code(call, steps).initial()
-        return self._assembled(call, literals, [*lines, f"result = {expression}"], seed, True)
+        return self._assembled(call, literals, [*lines, f"result = {expression}"], seed)
 
     def probe(self, call: Call) -> Program:
         """The shapes of torch's weights."""
@@ -112,10 +112,10 @@ class Side:
         return first if in_place and first in literals.variables else ""
 
     def _assembled(
-        self, call: Call, literals: Literals, lines: list[str], seed: int = 0, seeded: bool = False
+        self, call: Call, literals: Literals, lines: list[str], seed: int = 0
     ) -> Program:
         setup = literals.setup
-        if seeded or self.is_seeded:
+        if seed:
             # Vision transforms draw from Python's and numpy's generators too.
             seeding = ("random.seed({})", "np.random.seed({})", self.dialect.seed)
             setup = [*(line.format(seed) for line in seeding), *setup]

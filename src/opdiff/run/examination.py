@@ -5,7 +5,7 @@ from dataclasses import replace
 from opdiff.baselines.matching import is_known
 from opdiff.baselines.model import KnownPair
 from opdiff.catalogue.model import Pair
-from opdiff.findings import history, support
+from opdiff.findings import history, support, wording
 from opdiff.findings.describe import write_finding
 from opdiff.findings.divergence import KINDS, Divergence, kind_of, severity_of
 from opdiff.findings.fixes import FixCheck, summed_up
@@ -139,7 +139,7 @@ class Examination:
             verdict = trials.confirm(divergence.witness)
             if not verdict.shows(divergence.aspect):
                 self._result.intermittent.append(f"{finding.kind}: {finding.when}")
-                if divergence.phase == "forward":
+                if divergence.phase in ("forward", "backward"):
                     self._record_with_history(trials, divergence)
                 return
             earlier = finding
@@ -150,15 +150,17 @@ class Examination:
 
     def _record_with_history(self, trials: Trials, divergence: Divergence) -> None:
         """One such finding stands for all, since a stale kernel blurs every condition."""
-        if any(finding.when == history.WHEN for finding in self._result.findings):
+        when = wording.in_phase(history.WHEN, divergence.aspect, divergence.phase)
+        if any((f.when, f.phase) == (when, divergence.phase) for f in self._result.findings):
             return
         if found := history.after_one_call(trials, divergence):
             blurred = Divergence(
                 divergence.aspect,
                 divergence.witness,
                 divergence.severity,
-                history.WHEN,
+                when,
                 earlier=found[0],
+                phase=divergence.phase,
             )
             finding = write_finding(self._pair, trials, blurred, found[1])
             finding.erratic = True

@@ -15,7 +15,7 @@ def replay(known: KnownFinding, trials: Trials) -> Divergence | Gone:
     sample = Sample(decode_call(witness.call), Recipe(witness.seed, witness.choices))
     unchecked = Gone(known.id, known.kind, known.when, agrees=False)
     # The earlier call is not stored, so agreement without it would prove nothing.
-    if known.when == history.WHEN:
+    if known.when.endswith(history.WHEN):
         return unchecked
     # The case may have changed since the baseline was written.
     if not sample.call.arguments.keys() <= set(trials.reference.case.signature.names):

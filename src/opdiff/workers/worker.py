@@ -51,11 +51,11 @@ class Worker:
     def _attempt(self, program: Program, limit: float) -> Outcome:
         self.start()
         needed = (*program.imports, *program.helpers)
-        if missing := [line for line in needed if line not in self._imports]:
-            self._process.request("prepare", lines=missing)
-            self._imports.update(missing)
         self._calls += 1
         try:
+            if missing := [line for line in needed if line not in self._imports]:
+                self._process.request("prepare", lines=missing)
+                self._imports.update(missing)
             reply = self._process.request(
                 "run",
                 limit * program.effort,
