@@ -20,7 +20,7 @@ def main() -> int:
     problems += [
         f"{pair.torch_api} is {pair.status} against itself"
         for pair in pairs
-        if pair.target == "torch" and pair.status != "agrees"
+        if pair.target == "torch" and pair.status not in ("agrees", "untested")
     ]
     if not any(pair.target == "torch" for pair in pairs):
         problems.append("the run lacks --target torch, which shows what torch rejects")

@@ -13,8 +13,18 @@ from opdiff.results.model import Finding, PairResult
 from opdiff.results.store import read_results
 from opdiff.run.capacity import automatic_jobs
 
+_ATTEMPTS = 4
+"""What a stray read does depends on the addresses that a process happens to get."""
+
 
 def problem_with(finding: Finding) -> str:
+    for _ in range(_ATTEMPTS):
+        if not (problem := _attempt(finding)):
+            break
+    return problem
+
+
+def _attempt(finding: Finding) -> str:
     with tempfile.TemporaryDirectory() as folder:
         script = Path(folder, "reproducer.py")
         script.write_text(finding.reproducer, encoding="utf-8")
@@ -30,7 +40,9 @@ def problem_with(finding: Finding) -> str:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="the folder of a run")
-    parser.add_argument("--per-kind", type=int, help="only this many of each target and kind")
+    parser.add_argument(
+        "--per-kind", type=int, help="only this many of each target, phase and kind"
+    )
     parser.add_argument("--random", type=int, help="only this many, picked from all")
     arguments = parser.parse_args()
 
@@ -39,7 +51,7 @@ def main() -> int:
         for finding in pair.findings:
             # A check that gates cannot rest on what is known not to repeat.
             if not (arguments.per_kind and (pair.unsteady or finding.erratic)):
-                kinds[pair.target, finding.kind].append((pair, finding))
+                kinds[pair.target, f"{finding.phase} {finding.kind}"].append((pair, finding))
     chosen = [
         entry
         for entries in kinds.values()

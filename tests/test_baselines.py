@@ -133,6 +133,10 @@ def test_a_baseline_saved_on_windows_reads_the_same(tmp_path, encoding):
 def test_a_shipped_baseline_holds_every_pair(path):
     baseline = read_baseline(path)
     rows = select_pairs([baseline.identity.target])
-    pairs = [row for row in rows if isinstance(row, Pair) or row.exclusion]
+    pairs = [
+        row
+        for row in rows
+        if row.exclusion or (isinstance(row, Pair) and not row.case.nightly_only)
+    ]
     assert path.stem == baseline.identity.name
     assert baseline.pairs.keys() == {(pair.torch_api, pair.target_api) for pair in pairs}

@@ -25,10 +25,10 @@ def test_every_claim_is_in_exactly_one_row():
     assert sorted(map(repr, listed)) == sorted(map(repr, read_claims()))
 
 
-@pytest.mark.parametrize("area", ["functions", "platform"])
+@pytest.mark.parametrize("area", ["functions", "layers", "training", "vision", "platform"])
 def test_no_row_of_the_area_is_left_without_a_case_or_a_reason(area):
     rows = [row for row in ROWS.values() if any(claim.area == area for claim in row.claims)]
-    assert len(rows) > 250
+    assert len(rows) > 100
     assert [row.name for row in rows if not isinstance(row, Pair) and not row.exclusion] == []
 
 

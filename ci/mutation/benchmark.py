@@ -6,16 +6,20 @@ Exits with 1 if fewer than 95% are caught.
 import argparse
 import sys
 from collections import Counter
+from collections.abc import Collection
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
 
-from mutants import Mutant, mutants
+from mutants import Mutant, is_class, mutants
 
 from opdiff.catalogue.model import Case
 from opdiff.catalogue.pairs import all_pairs
+from opdiff.findings.backward import gradient_samples
+from opdiff.findings.initial import Initial
+from opdiff.findings.phases import trials_for
 from opdiff.findings.reference import Reference
 from opdiff.findings.search import Search
 from opdiff.findings.trials import Trials
@@ -30,8 +34,7 @@ from opdiff.workers.outcomes import Output, Returned
 from opdiff.workers.worker import Worker
 
 GOAL = 0.95
-_FAULTS = Path(__file__).resolve().with_name("faults.py")
-_RUN_FAULTS = f"__import__('runpy').run_path({str(_FAULTS)!r})"
+_FOLDER = Path(__file__).resolve().parent
 
 
 @dataclass(frozen=True)
@@ -39,24 +42,36 @@ class Faulty(Side):
     mutant: Mutant | None = None
 
     def program(self, call: Call, draws: int = 0, seed: int = 0) -> Program:
+        return self._planted(super().program(call, draws, seed))
+
+    def backward(self, call: Call, variables: Collection[str]) -> Program:
+        return self._planted(super().backward(call, variables))
+
+    def initial(self, call: Call, seed: int) -> Program:
+        return self._planted(super().initial(call, seed))
+
+    def _planted(self, program: Program) -> Program:
         assert self.mutant
-        program = super().program(call, draws, seed)
         names = self.spelling.signature.names
         arguments = f"{self.api!r}, {names}, {self.mutant.fault!r}, {self.mutant.detail!r}"
         lines = "".join(f"\n    {line}" for line in program.body.splitlines())
-        load = f"if not hasattr(torch, 'faults'):\n    torch.faults = {_RUN_FAULTS}"
-        body = f"with torch.faults['planted']({arguments}):{lines}"
+        module = "class_faults" if is_class(self.api) else "faults"
+        run = f"__import__('runpy').run_path({str(_FOLDER / f'{module}.py')!r})"
+        load = f"if not hasattr(torch, {module!r}):\n    torch.{module} = {run}"
+        body = f"with torch.{module}['planted']({arguments}):{lines}"
         return replace(program, setup=f"{load}\n{program.setup}", body=body)
 
 
 @cache
 def cases() -> dict[str, Case]:
-    """Those of functions. A layer's or transform's call is not a call of its name."""
+    """Those whose name is a function or class of torch that a fault can be planted in."""
     found = {pair.case.name: pair.case for pair in all_pairs() if pair.target == "torch"}
     return {
         name: case
         for name, case in found.items()
-        if case.signature.inputs is None and case.policy.values and name.startswith("torch.")
+        if name.startswith("torch.")
+        and case.policy.values
+        and (is_class(name) or not (case.signature.inputs or case.has_weights))
     }
 
 
@@ -72,23 +87,34 @@ def try_mutants(name: str) -> list[tuple[Mutant, bool]]:
         return []
     sound = Trials(reference, reference.side, worker())
     Search(space, sound).run_plan(Depth.FULL)
+    planned = list(sound.verdicts)
+    differentiated = gradient_samples(sound, Depth.FULL)
+    singles = [s.call for s in dict.fromkeys(space.singles.values()) if s.is_ordinary]
     outcomes = []
-    for mutant in mutants(space):
+    for mutant in mutants(reference):
         side = Faulty(**vars(reference.side), mutant=mutant)
-        if mutant.probe is None or _shows(mutant.probe, reference.side, side):
-            trials = Trials(reference, side, worker())
-            caught = any(trials.verdict(sample).differences for sample in sound.verdicts)
-            outcomes.append((replace(mutant, probe=None), caught))
+        probes = singles if mutant.if_it_shows else [mutant.probe] * bool(mutant.probe)
+        if probes and not any(_shows(probe, reference, side) for probe in probes):
+            continue
+        trials = trials_for(mutant.phase, Trials(reference, side, worker()))
+        if isinstance(trials, Initial):
+            caught = trials.divergence() is not None
+        else:
+            samples = planned if mutant.phase == "forward" else differentiated
+            caught = bool(trials) and any(trials.verdict(s).differences for s in samples)
+        outcomes.append((replace(mutant, probe=None), caught))
     return outcomes
 
 
-def _shows(probe: Call, sound: Side, faulty: Side) -> bool:
+def _shows(probe: Call, reference: Reference, faulty: Faulty) -> bool:
     """By the bytes, not by the oracle, which is under test too."""
-    seeded = (side.program(probe) for side in (sound, faulty))
-    ours, theirs = (
-        worker().run(replace(program, setup=f"{program.setup}\ntorch.manual_seed(1)"))
-        for program in seeded
-    )
+    assert faulty.mutant
+    write = {
+        "forward": lambda side: side.program(probe, seed=1),
+        "backward": lambda side: side.backward(probe, reference.differentiable),
+        "initial": lambda side: side.initial(probe, seed=1),
+    }[faulty.mutant.phase]
+    ours, theirs = (worker().run(write(side)) for side in (reference.side, faulty))
     if not (isinstance(ours, Returned) and isinstance(theirs, Returned)):
         return False
     return _bytes(ours.output) != _bytes(theirs.output)
@@ -97,7 +123,7 @@ def _shows(probe: Call, sound: Side, faulty: Side) -> bool:
 def _bytes(output: Output) -> object:
     if output.items is not None:
         return [_bytes(item) for item in output.items.values()]
-    return output.text if output.data is None else output.data.tobytes()
+    return output.text if output.data is None else (output.data + 0).tobytes()
 
 
 def main() -> int:
@@ -115,8 +141,13 @@ def main() -> int:
     caught: Counter[str] = Counter()
     with ProcessPoolExecutor(automatic_jobs()) as processes:
         for name, outcomes in zip(names, processes.map(try_mutants, names), strict=True):
+            family = cases()[name].family.partition(".")[0]
             for mutant, is_caught in outcomes:
-                groups = [f"fault: {mutant.fault}", f"family: {cases()[name].family}", "total"]
+                groups = [
+                    f"fault: {mutant.fault}",
+                    f"family: {family}",
+                    "total",
+                ]
                 planted.update(groups)
                 caught.update(groups * is_caught)
             if survivors := [f"{m.fault} {m.detail or ''}" for m, found in outcomes if not found]:

@@ -12,6 +12,18 @@ CONDITIONS = {
     "long axis": lambda x, least: max(x.shape, default=0) >= least,
     "size-1 axis": lambda x, _: 1 in x.shape,
 }
+_OF_GRADIENTS = {
+    "gradient: 1% too large": lambda g, x: g * 1.01,
+    "gradient: zero": lambda g, x: g * 0,
+    "gradient: reversed": lambda g, x: g.flatten().flip(0).reshape(g.shape),
+    "gradient: zero below 0": lambda g, x: g * (x.real >= 0),
+    "gradient: NaN at 0": lambda g, x: g.masked_fill(x == 0, float("nan")),
+    "gradient: doubled in 3-d": lambda g, x: g * (1 + (x.ndim == 3)),
+}
+_OF_DRAWS = {
+    "distribution: wide": lambda x: x * 1.5 if x.is_floating_point() else x,
+    "distribution: shifted": lambda x: x + x.std() / 3 if x.is_floating_point() else x,
+}
 
 
 @contextlib.contextmanager
@@ -41,11 +53,24 @@ def _with_fault(real, names, fault, detail, args, kwargs):
     if fault in ("ignores", "default", "axis"):
         _change_argument(names, fault, detail, args, kwargs, first)
         return real(*args, **kwargs)
+    if fault.startswith("gradient"):
+        return _with_wrong_gradient(real, fault, detail, args, kwargs)
+    if fault in _OF_DRAWS:
+        return _spoiled(real(*args, **kwargs), _OF_DRAWS[fault])
     strikes = fault not in CONDITIONS or (first is not None and CONDITIONS[fault](first, detail))
     result = real(*args, **kwargs)
     if not strikes:
         return result
     return _spoiled(result, {"error": _slightly_off, "NaN": _without_nan}.get(fault, _wrong))
+
+
+def _with_wrong_gradient(real, fault, place, args, kwargs):
+    """Spoil the gradient of the call's `place`th differentiated tensor."""
+    tensors = [x for x in _tensors([*args, *kwargs.values()]) if x.requires_grad]
+    if place < len(tensors):
+        before = tensors[place].detach().clone()
+        tensors[place].register_hook(lambda g: g if g is None else _OF_GRADIENTS[fault](g, before))
+    return real(*args, **kwargs)
 
 
 def _change_argument(names, fault, detail, args, kwargs, first):

@@ -7,10 +7,13 @@ mutant counts even where the generator would never reach it.
 import ast
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 import numpy as np
 
+from opdiff.catalogue.model import Case
+from opdiff.findings.reference import Reference
 from opdiff.inputs import dtypes
 from opdiff.inputs.dtypes import Data
 from opdiff.inputs.values import Call, Tensor
@@ -18,7 +21,11 @@ from opdiff.plan.space import Space
 
 _AXES = ("dim", "dim0", "dim1", "dim2", "dims", "axis", "start_dim", "end_dim", "dimension")
 _DTYPES = ("float64", "float16", "bfloat16", "int64", "int32", "uint8", "bool", "complex64")
-_NO_EFFECT_ON_RESULT = ("inplace",)
+_NO_EFFECT_ON_RESULT = ("inplace", "foreach", "validate_args")
+_OF_CLASSES = ("torch.nn.", "torch.optim.", "torch.distributions.")
+_OF_GRADIENTS = ("gradient: 1% too large", "gradient: zero", "gradient: reversed")
+_OF_WEIGHTS = ("gradient of a weight", "state: frozen weight", "distribution: initial weight")
+_OF_DRAWS = ("distribution: wide", "distribution: shifted")
 _PLAIN = (bool, int, float, str, tuple, list)
 
 
@@ -28,12 +35,58 @@ class Mutant:
     detail: Any
     probe: Call | None
     """Shows the fault if torch accepts it. None for a fault in an argument, which always counts."""
+    if_it_shows: bool = False
+    """It counts if it changes a byte of the result for some option alone."""
+
+    @property
+    def phase(self) -> str:
+        if self.fault.startswith("gradient"):
+            return "backward"
+        return "initial" if "initial" in self.fault else "forward"
 
 
-def mutants(space: Space) -> Iterator[Mutant]:
+def is_class(api: str) -> bool:
+    return api.startswith(_OF_CLASSES) and api.rpartition(".")[2][0].isupper()
+
+
+def mutants(reference: Reference) -> Iterator[Mutant]:
+    if is_class(reference.side.api):
+        yield from _in_class(reference)
+    else:
+        yield from _in_function(reference)
+
+
+def _in_class(reference: Reference) -> Iterator[Mutant]:
+    case, api = reference.case, reference.side.api
+    for parameter in case.signature.parameters:
+        name = parameter.name
+        if not parameter.by_position and name in reference.installed.names and _matters(name, case):
+            yield Mutant("ignores", (name, None), None)
+            if (other := _another_default(parameter.default)) is not None:
+                yield Mutant("default", (name, other), None)
+    faults: list[tuple[str, Any]] = []
+    if case.has_weights:
+        names = reference.weight_names
+        faults += product(_OF_WEIGHTS, dict.fromkeys([*names[:2], *names[-1:]]))
+        faults += [("state: stale buffers", None), ("state: hasty buffers", None)]
+    if case.signature.inputs is not None and api.startswith("torch.nn."):
+        faults += [("state: fixed mode", True), ("state: fixed mode", False)]
+    if api.startswith("torch.optim."):
+        faults += [("state: skipped step", 2), ("state: skipped step", 9)]
+        if "lr_scheduler" not in api:
+            faults += [("state: forgotten moments", None), ("state: long steps", None)]
+    if api.startswith("torch.distributions."):
+        faults += product((*_OF_DRAWS, "error"), [None])
+    yield from (Mutant(fault, detail, None, if_it_shows=True) for fault, detail in faults)
+
+
+def _in_function(reference: Reference) -> Iterator[Mutant]:
+    space, case = reference.space, reference.case
     yield from _in_arguments(space)
     call = space.plainest.call
-    if not space.case.policy.draws:
+    if case.policy.is_random:
+        yield from (Mutant(fault, None, call) for fault in _OF_DRAWS)
+    else:
         yield Mutant("error", None, call)
     first = next((leaf for leaf in call.leaves() if isinstance(leaf, Tensor)), None)
     if first is None or not first.data.size:
@@ -50,6 +103,14 @@ def mutants(space: Space) -> Iterator[Mutant]:
 
         return call.map(change)
 
+    if not (case.no_gradient or case.policy.is_random):
+        for place in range(min(len(reference.differentiable), 3)):
+            yield from (Mutant(fault, place, call) for fault in _OF_GRADIENTS)
+        if reference.differentiable:
+            with_zero = edited(lambda data: np.where(data == data.max(), 0, data))
+            yield Mutant("gradient: zero below 0", 0, edited(np.negative))
+            yield Mutant("gradient: NaN at 0", 0, with_zero)
+            yield Mutant("gradient: doubled in 3-d", 0, edited(lambda data: _with_rank(data, 3)))
     for dtype in _DTYPES:
         yield Mutant("dtype", dtype, edited(np.copy, dtype))
     for rank in range(5):
@@ -76,7 +137,7 @@ def _in_arguments(space: Space) -> Iterator[Mutant]:
     plainest = space.plainest.call.arguments
     for parameter in case.signature.parameters[1:]:
         name = parameter.name
-        if name in case.constants or name in _NO_EFFECT_ON_RESULT:
+        if not _matters(name, case):
             continue
         usual = plainest.get(name)
         if not parameter.by_position or isinstance(usual, Tensor):
@@ -87,6 +148,10 @@ def _in_arguments(space: Space) -> Iterator[Mutant]:
             yield Mutant("axis", (name, None), None)
         if not parameter.by_position and (other := _another_default(parameter.default)) is not None:
             yield Mutant("default", (name, other), None)
+
+
+def _matters(name: str, case: Case) -> bool:
+    return name not in case.constants and name not in _NO_EFFECT_ON_RESULT
 
 
 def _is_plain(value: Any) -> bool:

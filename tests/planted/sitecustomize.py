@@ -116,3 +116,74 @@ def argsort(input, dim=-1, descending=False, stable=False):
     """Orders ties its own way, as it may unless the sort is stable."""
     order = real["argsort"](input.flip(dim), dim=dim, descending=descending, stable=True)
     return (input.shape[dim] - 1 if input.ndim else 0) - order
+
+
+def with_gradient(name, gradient):
+    """Plants a function with the right result, and `gradient(input, cotangent)` in its backward."""
+
+    class Planted(torch.autograd.Function):
+        @staticmethod
+        def forward(context, input):
+            context.save_for_backward(input)
+            return real[name](input)
+
+        @staticmethod
+        def backward(context, cotangent):
+            return gradient(*context.saved_tensors, cotangent)
+
+    def function(input):
+        return (Planted.apply if input.is_floating_point() else real[name])(input)
+
+    setattr(torch, name, function)
+
+
+# Wrong for negative input; a valid subgradient at 0; one that is not valid there.
+with_gradient("square", lambda x, g: 2 * x.abs() * g)
+with_gradient("abs", lambda x, g: torch.where(x >= 0, g, -g))
+with_gradient("relu", lambda x, g: g * ((x > 0) + 2 * (x == 0)))
+
+
+def at_ties(name, share):
+    """Gives the first operand this share of the gradient where the two are equal."""
+
+    def function(input, other):
+        result = real[name](input, other)
+        if not (input.requires_grad and other.requires_grad):
+            return result
+        ours, theirs = (x - x.detach() for x in (input, other))
+        surplus = (share[0] - 0.5) * ours + (share[1] - 0.5) * theirs
+        return result + torch.where((input == other) & input.isfinite(), surplus, 0).to(
+            result.dtype
+        )
+
+    setattr(torch, name, function)
+
+
+at_ties("maximum", (1, 0))
+at_ties("minimum", (1, 1))
+
+
+class BatchNorm2d(torch.nn.BatchNorm2d):
+    """Never updates its running mean, and starts with a bias of 1."""
+
+    def reset_parameters(self):
+        super().reset_parameters()
+        if self.bias is not None:
+            self.bias.data.fill_(1)
+
+    def forward(self, input):
+        mean = None if self.running_mean is None else self.running_mean.clone()
+        result = super().forward(input)
+        self.running_mean = mean
+        return result
+
+
+class GroupNorm(torch.nn.GroupNorm):
+    """Keeps its scale under a name that no port declares."""
+
+    def __init__(self, *arguments, **options):
+        super().__init__(*arguments, **options)
+        self.scale = torch.nn.Parameter(torch.ones(1))
+
+
+torch.nn.BatchNorm2d, torch.nn.GroupNorm = BatchNorm2d, GroupNorm

@@ -108,7 +108,7 @@ class BackwardSearch:
     def __init__(self, forward: Trials, depth: Depth, every_sample: bool = False) -> None:
         self._forward = forward
         self.trials = Backward(forward)
-        self._samples = _samples(forward, None if every_sample else _MIXTURES[depth])
+        self._samples = gradient_samples(forward, depth, every_sample)
         self.search = self._searched(self.trials, self._samples)
 
     def divergences(self) -> Iterator[tuple[Trials, Divergence]]:
@@ -150,7 +150,7 @@ def is_differentiable(forward: Trials) -> bool:
     return case.has_weights or bool(forward.reference.differentiable)
 
 
-def _samples(forward: Trials, mixtures: int | None) -> list[Sample]:
+def gradient_samples(forward: Trials, depth: Depth, every_sample: bool = False) -> list[Sample]:
     """Each option alone, and an even selection of the ordinary samples that agreed."""
     singles = dict.fromkeys(forward.reference.space.singles.values())
     others = [
@@ -164,7 +164,7 @@ def _samples(forward: Trials, mixtures: int | None) -> list[Sample]:
         and verdict.expected.output.coarsest
         and sample.is_ordinary
     ]
-    count = len(others) if mixtures is None else min(mixtures, len(others))
+    count = len(others) if every_sample else min(_MIXTURES[depth], len(others))
     return [*singles, *(others[at * len(others) // count] for at in range(count))]
 
 

@@ -18,7 +18,7 @@ from opdiff.oracle.elements import Elements
 from opdiff.oracle.verdict import Aspect, Difference, Verdict
 
 FALSE_ALARM = 1e-9
-"""For one sample. A suite of 100,000 random samples raises a false alarm once in 5,000 runs."""
+"""For one array and one number of draws."""
 _SUSPICION = 0.3
 MORE_DRAWS = 8
 """A suspicious sample is drawn again, this many times as often."""
