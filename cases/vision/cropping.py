@@ -1,0 +1,177 @@
+"""Transforms that only move pixels: crops, padding, flips and erasing."""
+
+from typing import Any
+
+from opdiff.declare import OMIT, Call, Draw, Tensor, case, policy, port
+
+from .images import (
+    ALL_FORMS,
+    BORDERS,
+    MINDSPORE,
+    NO_ARRAY,
+    PADDLE,
+    TENSOR,
+    F,
+    Picture,
+    any_picture,
+    fill,
+    picture,
+    transform,
+)
+
+PADDINGS = {"is an int": 2, "has 2 sides": (1, 3), "has 4 sides": (1, 2, 3, 0)}
+PAD = "padding, fill=0, padding_mode='constant'"
+# Paddle crops an array without OpenCV.
+ON_ARRAYS_TOO = "arrays_as_pil(lambda img: $api(img, $rest), img)"
+
+CENTRE = """\
+height, width = ({0}, {0}) if isinstance({0}, int) else {0}
+spare = rows - height, columns - width
+top, left = (round(n / 2) if n >= 0 else -(-n // 2) for n in spare)"""
+PADDLE_SIDES = "rows, columns = img.shape[-2:] if paddle.is_tensor(img) else np.shape(img)[:2]"
+PADDLE_CROP = f"""\
+# Only a PIL image is padded where the box leaves it.
+if paddle.is_tensor(img):
+    sides = [-left, left + width - img.shape[-1], -top, top + height - img.shape[-2]]
+    sides = [0, 0] * (img.ndim - 2) + [max(side, 0) for side in sides[2:] + sides[:2]]
+    padded = paddle.nn.functional.pad(img * 1.0, sides).astype(img.dtype)
+    cropped = padded[..., max(top, 0) :, max(left, 0) :][..., :height, :width]
+elif isinstance(img, np.ndarray):
+    cropped = np.array({PADDLE}.crop(Image.fromarray(img), top, left, height, width))
+else:
+    cropped = {PADDLE}.crop(img, top, left, height, width)
+cropped"""
+MINDSPORE_CENTRE_CROP = f"""
+vision = {MINDSPORE}
+is_tensor = np.asarray(img).dtype.kind == "f"  # (C, H, W), as from ToTensor
+rows, columns = img.shape[-2:] if is_tensor else np.shape(img)[:2]
+{CENTRE.format("size")}
+pad = vision.Pad((max(-left, 0), max(-top, 0), width, height))
+crop = vision.Crop((max(top, 0), max(left, 0)), (height, width))
+cropped = np.stack([crop(pad(plane)) for plane in img]) if is_tensor else crop(pad(np.array(img)))
+cropped if isinstance(img, np.ndarray) else vision.ToPIL()(cropped)
+"""
+
+
+def paddle_centre_crop(size: str) -> str:
+    return "\n".join((PADDLE_SIDES, CENTRE.format(size), PADDLE_CROP))
+
+
+def crop_size(draw: Draw, name: str = "size") -> Any:
+    sizes = {"is an even int": 4, "is an odd int": 5, "is a pair": (3, 6)}
+    return draw.pick(name, {**sizes, "exceeds the image": (16, 17)})
+
+
+@transform(
+    "CenterCrop",
+    "size",
+    policy.EXACT,
+    fixes={"mindspore": MINDSPORE_CENTRE_CROP, "paddle": paddle_centre_crop("size")},
+)
+def center_crop_class(draw: Draw) -> Call:
+    return Call(img=picture(draw), size=crop_size(draw))
+
+
+@case(f"{F}.center_crop", "(img, output_size)", policy=policy.EXACT, script=ON_ARRAYS_TOO)
+def center_crop(draw: Draw) -> Call:
+    return Call(img=any_picture(draw, ALL_FORMS), output_size=crop_size(draw, "output_size"))
+
+
+@case(f"{F}.crop", "(img, top, left, height, width)", policy=policy.EXACT, script=ON_ARRAYS_TOO)
+def crop(draw: Draw) -> Call:
+    return Call(
+        img=any_picture(draw, ALL_FORMS),
+        top=draw.pick("top", {"is inside the image": 1, "is negative": -2}),
+        left=draw.pick("left", {"is inside the image": 2, "is 0": 0, "is negative": -1}),
+        height=draw.pick("height", {"fits the image": 4, "exceeds the image": 25}),
+        width=draw.pick("width", {"fits the image": 3, "exceeds the image": 26}),
+    )
+
+
+port(f"{F}.crop", f"{PADDLE}.crop", call="$api(img, $rest)", fix=PADDLE_CROP)
+port(
+    f"{F}.center_crop",
+    f"{PADDLE}.center_crop",
+    call="$api(img, $rest)",
+    fix=paddle_centre_crop("output_size"),
+)
+
+
+@transform("FiveCrop", "size", policy.EXACT, paddle=None)
+def five_crop(draw: Draw) -> Call:
+    return Call(img=picture(draw, NO_ARRAY), size=crop_size(draw))
+
+
+@transform(
+    "TenCrop",
+    "size, vertical_flip=False",
+    policy.EXACT,
+    paddle=None,
+    mindspore="size, $given(use_vertical_flip=vertical_flip)",
+)
+def ten_crop(draw: Draw) -> Call:
+    img = picture(draw, NO_ARRAY)
+    return Call(img=img, size=crop_size(draw), vertical_flip=draw.flag("vertical_flip"))
+
+
+def padded(draw: Draw, img: Picture) -> Call:
+    return Call(
+        img=img,
+        padding=draw.pick("padding", {**PADDINGS, "is 0": 0, "is negative": -1}),
+        fill=fill(draw, img),
+        padding_mode=draw.pick("padding_mode", [OMIT, *BORDERS]),
+    )
+
+
+PADDLE_PAD = f"""
+# One number would fill a PIL image's red channel alone.
+if isinstance(fill, int) and isinstance(img, Image.Image):
+    fill = (fill,) * len(img.getbands())
+{PADDLE}.pad(img, padding, fill, padding_mode)
+"""
+
+
+@transform(
+    "Pad",
+    PAD,
+    policy.EXACT,
+    mindspore="$given(fill_value=fill), $rest",
+    fixes={"paddle": PADDLE_PAD},
+)
+def pad_class(draw: Draw) -> Call:
+    return padded(draw, picture(draw))
+
+
+@case(f"{F}.pad", f"(img, {PAD})", policy=policy.EXACT)
+def pad(draw: Draw) -> Call:
+    return padded(draw, any_picture(draw))
+
+
+port(f"{F}.pad", f"{PADDLE}.pad", fix=PADDLE_PAD)
+
+
+def flip(draw: Draw) -> Call:
+    return Call(img=any_picture(draw))
+
+
+case(f"{F}.hflip", "(img)", policy=policy.EXACT)(flip)
+case(f"{F}.vflip", "(img)", policy=policy.EXACT)(flip)
+
+
+@case(f"{F}.erase", "(img, i, j, h, w, v, inplace=False)", policy=policy.EXACT)
+def erase(draw: Draw) -> Call:
+    img = any_picture(draw, (TENSOR,))
+    assert isinstance(img, Tensor)
+    channels = img.shape[-3]
+    values = {"is given per channel": (channels, 1, 1), "is given per pixel": (channels, 2, 3)}
+    shape = draw.pick("v", {**values, "is a number": None})
+    is_patch = shape == (channels, 2, 3)
+    return Call(
+        img=img,
+        i=draw.pick("i", [1, 0]),
+        j=draw.pick("j", [2, 0]),
+        h=2 if is_patch else draw.pick("h", {"fits the image": 2, "exceeds the image": 25}),
+        w=3 if is_patch else draw.pick("w", {"fits the image": 3, "is 0": 0}),
+        v=draw.plain("v", img.dtype, shape) if shape else 1,
+        inplace=draw.flag("inplace"),
+    )
