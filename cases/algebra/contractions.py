@@ -16,6 +16,7 @@ from opdiff.declare import (
     edge,
     fills,
     invalid,
+    port,
     recipe,
 )
 
@@ -91,6 +92,19 @@ def einsum(draw: Draw) -> Call:
                 equation=operands[0], operands=Spread(([0, 1], operands[1], [1, 2], [0, 2]))
             )
     return Call(equation=equation, operands=Spread(tuple(operands)))
+
+
+# Paddle reads a capital as its small letter. The new letters keep torch's order, capitals first.
+port(
+    "torch.einsum",
+    "paddle.einsum",
+    fix="""
+    tensors = operands if isinstance(operands, (list, tuple)) else [operands]
+    letters = sorted(set(filter(str.isalpha, equation)))
+    small = {ord(letter): ord("a") + at for at, letter in enumerate(letters)}
+    paddle.einsum(equation.translate(small), *tensors)
+    """,
+)
 
 
 CONTRACTED: dict[str, Any] = {

@@ -79,16 +79,38 @@ def norm(draw: Draw) -> Call:
 
 
 # Over two axes both targets take a number for the order of a matrix norm.
-ORDER = 'order = 2 if p in ("fro", None) else p'
+NORM = """
+x = input if dtype is None else input.astype(dtype)
+real = {{{lib}.complex64: {lib}.float32, {lib}.complex128: {lib}.float64}}.get(x.dtype, x.dtype)
+axes = list(range(x.ndim)) if dim is None else np.ravel(dim).tolist()
+x = x.astype({lib}.complex128 if x.is_complex() else {lib}.float64)
+if p == "nuc":
+    y = {singular}.sum(-1)
+else:
+    x, order = x.abs(), 2 if p in ("fro", None) else p
+    y = {vector_norm}
+if keepdim and input.ndim:
+    axes = [axis % input.ndim for axis in axes]
+    y = y.reshape([1 if axis in axes else n for axis, n in enumerate(input.shape)])
+y.astype(real)
+"""
 port(
     "torch.Tensor.norm",
     "mindspore.Tensor.norm",
-    fix=f"{ORDER}\nmindspore.ops.vector_norm(input, order, dim, keepdim, dtype=dtype)",
+    fix=NORM.format(
+        lib="mindspore",
+        singular="mindspore.ops.svd(x.movedim(axes, [-2, -1]), compute_uv=False).real()",
+        vector_norm="mindspore.ops.vector_norm(x.real(), order, tuple(axes) or None)",
+    ),
 )
 port(
     "torch.Tensor.norm",
     "paddle.Tensor.norm",
-    fix=f"{ORDER}\npaddle.linalg.vector_norm(input, order, dim, keepdim, dtype=dtype)",
+    fix=NORM.format(
+        lib="paddle",
+        singular="paddle.linalg.svd(x.moveaxis(axes, [-2, -1]))[1]",
+        vector_norm="paddle.linalg.vector_norm(x, order, axes or None)",
+    ),
 )
 
 

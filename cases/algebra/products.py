@@ -55,6 +55,17 @@ product(
         "has an inner size of 1 that would broadcast": invalid("1n"),
     },
 )
+port(
+    "torch.matmul",
+    ("paddle.matmul", "paddle.linalg.matmul"),
+    fix="""
+    x, y = input, other
+    if x.ndim > 2 and y.ndim > 2:
+        batch = paddle.broadcast_shape(x.shape[:-2], y.shape[:-2])
+        x, y = (t.broadcast_to([*batch, *t.shape[-2:]]) for t in (x, y))
+    $api(x, y)
+    """,
+)
 product(
     "torch.mm",
     "mat2",

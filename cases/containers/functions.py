@@ -1,7 +1,8 @@
 """Custom autograd functions. No backward here is the true derivative, so it shows that it ran."""
 
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from functools import partial
 
 from opdiff.declare import Call, Draw, case, invalid, port, recipe
 
@@ -19,10 +20,10 @@ def in_paddle(script: str) -> str:
 
 
 def custom(
-    api: str, signature: str, script: str
+    api: str, signature: str, script: str, constants: dict[str, str] | None = None
 ) -> Callable[[Callable[[Draw], Call]], Callable[[Draw], Call]]:
     port(api, "paddle.autograd.PyLayer*", call=in_paddle(script))
-    return case(api, signature, script=script, no_gradient=IS_A_GRADIENT)
+    return case(api, signature, script=script, constants=constants, no_gradient=IS_A_GRADIENT)
 
 
 APPLIED = """
@@ -47,24 +48,28 @@ FORWARDS = codes(
     {"returns a new tensor": "x * factor", "returns its input": "x", "returns a view": "x[...]"},
     "lambda x, factor: {}",
 )
+NEW_TENSOR = FORWARDS["returns a new tensor"]
 
 
-def applied(draw: Draw) -> Call:
+def applied(draw: Draw, varied: Collection[str] = ("forward", "backward")) -> Call:
     x = point(draw)
     others = {
         "requires a gradient": (like(draw, "other", x), True),
         "requires no gradient": (like(draw, "other", x), False),
         "is a number": (2.5, False),
     }
-    other, tracked = draw.pick("other", others)
-    return Call(x=x, other=other, tracked=tracked, compute=draw.pick("forward", FORWARDS))
+    other = draw.pick("other", others) if "backward" in varied else others["requires a gradient"]
+    compute = draw.pick("forward", FORWARDS) if "forward" in varied else NEW_TENSOR
+    return Call(x=x, other=other[0], tracked=other[1], compute=compute)
 
 
 APPLIED_TO = "(x, other, tracked, compute)"
 custom("torch.autograd.Function", APPLIED_TO, APPLIED.format("$api"))(applied)
 SUBCLASSED = APPLIED.format("$lib.autograd.Function")
-for name in ("forward", "backward"):
-    custom(f"torch.autograd.Function.{name}", APPLIED_TO, SUBCLASSED)(applied)
+for name, fixed in {"forward": "tracked", "backward": "compute"}.items():
+    constants = {fixed: "It concerns the other method, which has a case of its own."}
+    declare = custom(f"torch.autograd.Function.{name}", APPLIED_TO, SUBCLASSED, constants)
+    declare(partial(applied, varied=[name]))
 # Paddle wants one gradient for each tensor, and None where the tensor needs none.
 recipe(
     "torch.autograd.Function.backward",
@@ -74,11 +79,12 @@ recipe(
         @staticmethod
         def forward(ctx, x, factor):
             ctx.needs = [not t.stop_gradient for t in (x, factor) if paddle.is_tensor(t)]
-            return compute(x, factor).clone()
+            return compute(x, factor)
 
         @staticmethod
         def backward(ctx, grad):
-            return tuple(g if needed else None for g, needed in zip((grad * 3, grad * 5), ctx.needs))
+            found = zip((grad * 3, grad * 5), ctx.needs)
+            return tuple(gradient if needed else None for gradient, needed in found)
 
     x.requires_grad_()
     if tracked:

@@ -28,7 +28,7 @@ EDITS = {
     "appends": "c.append(NEW)",
     "extends": "c.extend([NEW])",
     "inserts": "c.insert(1, NEW)",
-    "inserts before the last": "c.insert(-1, NEW)",
+    "inserts at the start": "c.insert(0, NEW)",
     "replaces an item": "c.__setitem__(1, NEW)",
     "replaces an item from the end": "c.__setitem__(-1, NEW)",
     "deletes an item": "c.__delitem__(1)",
@@ -43,7 +43,9 @@ LAYERS = {
     "repeat a layer": "[$lib_block(1)] * 2 + [$lib_block(2)]",
 }
 NAMED = '[("stem", $lib_block(1)), ("body", $lib_block(2)), ("head", $lib_block(3))]'
-HELD = "list(use(container).state_dict().items()), [x.number for x in container], len(container)"
+# As lists, so that gradients are compared for the output alone.
+STATE = "[(key, x.tolist()) for key, x in use(container).state_dict().items()]"
+HELD = f"{STATE}, [layer.number for layer in container], len(container)"
 
 
 def _list_uses(others: str) -> dict[str, Any]:

@@ -76,7 +76,7 @@ def $lib_model(feature="", dtype="float32"):
     if feature == "shared buffer":
         head.register_buffer("mean", stem.mean)
     if feature == "integer buffer":
-        stem.register_buffer("steps", $lib_values(4099, "int64"))
+        stem.register_buffer("steps", $lib_values(70001, "int64"))
     if feature == "transient buffer":
         stem.register_buffer("cache", $lib_values(6, dtype), False)
     if feature == "tensor attribute":

@@ -59,6 +59,13 @@ port(
         gradient = mindspore.grad(lambda: (parameter * parameter).sum(), None, parameter)()
     parameter, parameter.requires_grad, gradient
     """,
+    fix="""
+    parameter, gradient = mindspore.Parameter(data, requires_grad=requires_grad), None
+    parameter.assign_value(data)  # Shares the memory of data.
+    if trained:
+        gradient = mindspore.grad(lambda: (parameter * parameter).sum(), None, parameter)()
+    parameter, parameter.requires_grad, gradient
+    """,
 )
 
 NEW = "$lib_parameter(9)"

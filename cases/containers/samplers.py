@@ -28,7 +28,7 @@ def mindspore_epochs(sampler, length, count):
     return np.array([[at for (batch,) in batches for at in batch] for _ in range(count)])
 """)
 
-EPOCHS = 500
+EPOCHS = 1000
 # Not `list(sampler)`, which also asks for the length.
 ROWS = f"np.array([[at for at in sampler] for _ in range({EPOCHS})])"
 SAMPLED = f"sampler = $api({{}})\nlen(sampler) if asks_length else {ROWS}"
@@ -167,7 +167,7 @@ def batch_sampler(draw: Draw) -> Call:
 DISTRIBUTED = (DATA + "DistributedSampler", DATA + "distributed.DistributedSampler")
 SHARDED = f"""
 {{}}
-np.array([indices(epoch) for epoch in range({EPOCHS} if shuffle else 2)])
+np.array([indices(epoch) for epoch in range({2 * EPOCHS} if shuffle else 2)])
 """
 SHARD = """sampler = $api({})
 def indices(epoch):
@@ -191,17 +191,19 @@ def indices(epoch):
 )
 def distributed_sampler(draw: Draw) -> Call:
     lengths = {"divides evenly": 12, "does not divide evenly": 7, "is shorter than the replicas": 2}
-    num_replicas, length = draw.pick("num_replicas", [3, 4]), draw.pick("dataset", lengths)
-    shuffle = draw.pick("shuffle", [False, alone(OMIT), alone(True)])
-    ranks = {"is the last": num_replicas - 1, "is 0": 0, "is too high": invalid(num_replicas)}
+    length = draw.pick("dataset", lengths)
     call = Call(
         dataset=list(range(length)),
-        num_replicas=num_replicas,
-        rank=draw.pick("rank", ranks),
-        shuffle=shuffle,
+        shuffle=draw.pick("shuffle", [False, OMIT, alone(True)]),
+        # Dropping the tail of so short a dataset would leave nothing.
         drop_last=draw.pick("drop_last", [OMIT, True, alone(False)]) if length > 2 else OMIT,
     )
-    return call.judged_by(policy.POOLED) if shuffle else call
+    if call.arguments.get("shuffle", True):
+        # Many epochs are slow, so one rank stands for all.
+        return Call(**call.arguments, num_replicas=3, rank=2).judged_by(policy.POOLED)
+    count = draw.pick("num_replicas", [3, 4])
+    rank = draw.pick("rank", {"is the last": count - 1, "is 0": 0, "is too high": invalid(count)})
+    return Call(**call.arguments, num_replicas=count, rank=rank)
 
 
 # The tables ask for batches of one, and for torch's default of `shuffle`.
@@ -219,7 +221,7 @@ port(
     "mindspore.dataset.DistributedSampler",
     call=f"""
     sampler = $api(num_replicas, rank, $given(shuffle, drop_last))
-    mindspore_epochs(sampler, len(dataset), {EPOCHS} if shuffle else 2)
+    mindspore_epochs(sampler, len(dataset), {2 * EPOCHS} if shuffle else 2)
     """,
 )
 

@@ -104,10 +104,33 @@ port(
     "torch.nn.CrossEntropyLoss",
     "mindspore.nn.CrossEntropyLoss",
     fix="""
-    target = target.astype(mindspore.int32) if target.dtype == mindspore.int64 else target
-    mindspore.nn.CrossEntropyLoss(weight, ignore_index, reduction, label_smoothing)(input, target)
+    labels = target.astype(mindspore.int32) if target.dtype == mindspore.int64 else target
+    mindspore.nn.CrossEntropyLoss(weight, ignore_index, reduction, label_smoothing)(input, labels)
     """,
 )
+# Paddle's own loss caps each term at 64, and counts ignored labels in the mean.
+CROSS_ENTROPY = """
+axis = min(1, input.ndim - 1)
+x = input.astype("float64").moveaxis(axis, -1)
+scale = paddle.ones(x.shape[-1:], "float64") if weight is None else weight.astype("float64")
+losses = (x.logsumexp(-1, keepdim=True) - x) * scale
+if target.is_floating_point():
+    loss = (losses * target.astype("float64").moveaxis(axis, -1)).sum(-1)
+    kept = counts = paddle.ones_like(loss)
+else:
+    labels = paddle.where(target == ignore_index, paddle.zeros_like(target), target)
+    loss = losses.take_along_axis(labels.unsqueeze(-1), -1).squeeze(-1)
+    kept = (target != ignore_index).astype("float64")
+    counts = kept * scale.gather(labels.flatten()).reshape(labels.shape)
+if label_smoothing:
+    loss = (1 - label_smoothing) * loss + label_smoothing * losses.mean(-1)
+loss = loss * kept
+if reduction != "none":
+    loss = loss.sum() / {"mean": counts.sum(), "sum": 1}[reduction]
+loss.astype(input.dtype)
+"""
+port(f"{F}.cross_entropy", "paddle.nn.functional.cross_entropy", fix=CROSS_ENTROPY)
+port("torch.nn.CrossEntropyLoss", "paddle.nn.CrossEntropyLoss", fix=CROSS_ENTROPY)
 
 
 @case(f"{F}.nll_loss", "(input, target, weight=None, ignore_index=-100, reduction='mean')")

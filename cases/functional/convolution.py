@@ -125,6 +125,19 @@ for n in (1, 2, 3):
         "(input, weight, bias=None, stride=1, padding=0, output_padding=0, groups=1, dilation=1)",
     )(convolution(n, transposed=True))
 
+# With "same", Paddle drops the dilation.
+port(
+    f"{F}.conv1d",
+    "paddle.nn.functional.conv1d",
+    fix="""
+    if padding == "same":
+        total = int(np.ravel(dilation)[0]) * (weight.shape[-1] - 1)
+        padding = [total // 2, total - total // 2]
+    x = input if input.ndim == 3 else input.unsqueeze(0)
+    y = $api(x, weight, bias, stride, padding, dilation, groups)
+    y if input.ndim == 3 else y.squeeze(0)
+    """,
+)
 
 BLOCKS = "kernel_size, dilation=1, padding=0, stride=1"
 

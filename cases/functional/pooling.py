@@ -67,11 +67,25 @@ port(
     fix="mindspore.nn.AvgPool2d(kernel_size, stride or kernel_size, 'pad', padding, ceil_mode, "
     "count_include_pad, divisor_override)(input)",
 )
+# Under ceil_mode Paddle has other windows and divisors, so it is left only the plain pooling.
 port(
     "torch.nn.AvgPool2d",
-    "paddle.nn.AvgPool2D",
-    fix="paddle.nn.AvgPool2D(kernel_size, stride, padding, ceil_mode, not count_include_pad, "
-    "divisor_override)(input)",
+    ("paddle.nn.AvgPool2D", "paddle.compat.nn.AvgPool2d"),
+    fix="""
+    given = (kernel_size, stride or kernel_size, padding)
+    kernel, steps, pads = (np.broadcast_to(n, 2).tolist() for n in given)
+    sides, counts = [], []
+    for n, k, step, pad in zip(input.shape[-2:], kernel, steps, pads):
+        starts = np.arange(-pad, min(n + pad - k + (step if ceil_mode else 1), n), step)
+        margin = pad if count_include_pad else 0
+        counts.append(np.minimum(starts + k, n + margin) - np.maximum(starts, -margin))
+        sides = [pad, max(int(starts[-1]) + k - n, 0), *sides]
+    x = input if input.ndim == 4 else input.unsqueeze(0)
+    x = x.astype("float64" if x.dtype == paddle.float64 else "float32")
+    y = paddle.nn.functional.avg_pool2d(paddle.nn.functional.pad(x, sides), kernel, steps)
+    y = y * paddle.to_tensor(np.prod(kernel) / (divisor_override or np.outer(*counts)), y.dtype)
+    (y if input.ndim == 4 else y.squeeze(0)).astype(input.dtype)
+    """,
 )
 
 

@@ -183,10 +183,10 @@ def meshgrid(draw: Draw) -> Call:
 
 port(
     "torch.meshgrid",
-    "mindspore.ops.meshgrid",
+    ("mindspore.ops.meshgrid", "mindspore.numpy.meshgrid"),
     fix="""
-    tensors = tensors if isinstance(tensors, (list, tuple)) else [tensors]
-    mindspore.ops.meshgrid(*tensors, indexing=indexing or "ij")
+    vectors = tensors if isinstance(tensors, (list, tuple)) else [tensors]
+    mindspore.ops.meshgrid(*vectors, indexing=indexing or "ij")
     """,
 )
 

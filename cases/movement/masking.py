@@ -27,6 +27,17 @@ def masked_fill(draw: Draw) -> Call:
     return Call(input=x, mask=selector, value=fill_value(draw, "value", x))
 
 
+# MindSpore takes a Python float through float32.
+port(
+    "torch.Tensor.masked_fill",
+    "mindspore.Tensor.masked_fill",
+    fix="""
+    filler = value if isinstance(value, mindspore.Tensor) else mindspore.Tensor(np.array(value))
+    mindspore.ops.where(mask, filler.astype(input.dtype), input)
+    """,
+)
+
+
 @case("torch.masked_scatter", "(input, mask, source)", policy=policy.EXACT)
 def masked_scatter(draw: Draw) -> Call:
     x = masked(draw, "input")

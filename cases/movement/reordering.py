@@ -138,6 +138,7 @@ def flipping(api: str, spread: bool = False) -> None:
 
 flipping("torch.flip")
 flipping("torch.Tensor.flip", spread=True)
+port("torch.Tensor.flip", "paddle.Tensor.flip", fix="input.flip(np.ravel(dims).tolist())")
 
 
 @case("torch.roll", "(input, shifts, dims=None)", policy=policy.EXACT)

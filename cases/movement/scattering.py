@@ -124,6 +124,19 @@ port(
     fix="$api(input, index, src, dim, reduce or 'assign', broadcast=False)",
 )
 port(
+    "torch.Tensor.scatter_",
+    "mindspore.ops.tensor_scatter_elements",
+    fix="""
+    if isinstance(src, mindspore.Tensor):
+        updates = src[tuple(slice(n) for n in index.shape)]
+    else:
+        updates = mindspore.Tensor(np.full(index.shape, src)).astype(input.dtype)
+    reduction = {None: "none", "add": "add", "multiply": "mul"}[reduce]
+    input[...] = $api(input, index, updates, dim, reduction)
+    input
+    """,
+)
+port(
     "torch.scatter",
     "paddle.scatter_nd_add",
     call="""

@@ -25,7 +25,7 @@ from opdiff.declare import (
 )
 
 from .special import CANCELLING, FLUSH
-from .unary import EXP_LIMITS, beside, operand, points, scattered
+from .unary import EXP_LIMITS, beside, operand, points, scattered, widened
 
 F = "torch.nn.functional"
 _SYNONYMS = {
@@ -141,6 +141,37 @@ port(
     paddle.assign(y, output=input) if inplace else y
     """,
 )
+port(
+    f"{F}.gelu",
+    "mindspore.ops.gelu",
+    fix=widened("mindspore.ops.gelu(x, approximate=approximate)"),
+)
+port(
+    f"{F}.silu",
+    ("mindspore.ops.silu", "mindspore.mint.nn.functional.silu"),
+    fix=widened("y = (x * mindspore.ops.sigmoid(x))")
+    + "\nif inplace:\n    input[...] = y\ninput if inplace else y",
+)
+# Both targets take log(1 + u), which loses a small u. So does MindSpore's log1p.
+_SOFTPLUS = """\
+x = input.astype({lib}.float64)
+z = x * beta
+u = {ops}.where(z > 0, -z, z).exp()
+y = ({ops}.where(z > 0, z, {ops}.zeros_like(z)) + {log1p}) / beta
+y = {ops}.where(z > threshold, x, y)
+"""
+port(
+    f"{F}.softplus",
+    ("mindspore.ops.softplus", "mindspore.mint.nn.functional.softplus"),
+    fix=_SOFTPLUS.format(lib="mindspore", ops="mindspore.ops", log1p="2 * (u / (2 + u)).atanh()")
+    + "y.astype(input.dtype)",
+)
+port(
+    f"{F}.softplus",
+    "paddle.nn.functional.softplus",
+    fix=_SOFTPLUS.format(lib="paddle", ops="paddle", log1p="u.log1p()")
+    + f"{FLUSH.format('input.dtype')}\ny.astype(input.dtype)",
+)
 
 
 @case(f"{F}.prelu", "(input, weight)")
@@ -247,5 +278,10 @@ y = y / y.sum(axis, keepdim=True)
 {FLUSH.format("x.dtype")}
 y.astype(x.dtype)"""
 port(f"{F}.softmax", "paddle*.softmax", fix=_SOFTMAX.format(sign=""))
+port(
+    f"{F}.softmax",
+    "mindspore.ops.softmax",
+    fix=f"{_AXIS}\nmindspore.ops.softmax(input if dtype is None else input.astype(dtype), axis)",
+)
 port(f"{F}.softmin", "paddle.nn.functional.softmax", call=f"{_AXIS}\n$api(-input, axis, dtype)")
 recipe(f"{F}.softmin", "paddle", _SOFTMAX.format(sign="-"))

@@ -18,6 +18,7 @@ from opdiff.declare import (
     edge,
     fills,
     policy,
+    port,
     recipe,
 )
 
@@ -216,6 +217,29 @@ unary("torch.isneginf")
 unary("torch.isposinf")
 unary("torch.logical_not", on_axes=True)
 unary("torch.bitwise_not", dtype=(*dtypes.INTEGERS, "bool"), mixed=True)
+
+
+def widened(formula: str) -> str:
+    """A MindSpore fix that computes a formula of `x` in double precision."""
+    return f"""\
+x = input.astype(mindspore.complex128 if input.is_complex() else mindspore.float64)
+dtype = input.dtype if input.is_floating_point() or input.is_complex() else mindspore.float32
+{formula}.astype(dtype)"""
+
+
+port(
+    "torch.tanh",
+    ("mindspore.ops.tanh", "mindspore.mint.tanh", "mindspore.numpy.tanh"),
+    fix=widened("mindspore.ops.tanh(x)"),
+)
+port(
+    "torch.abs",
+    "mindspore.numpy.abs",
+    fix="""
+    y = mindspore.ops.abs(input)
+    y.real() if y.is_complex() else y
+    """,
+)
 
 
 @case(("torch.round", "torch.special.round"), "(input, decimals=0)")

@@ -56,6 +56,20 @@ for name in ("max", "min"):
             paddle.compat.{name}(input, *rest)
             """,
         )
+    port(
+        f"torch.{name}",
+        (f"mindspore.ops.{name}", f"mindspore.numpy.{name}"),
+        fix=f"""
+        if other is not None:
+            y = mindspore.ops.{name}imum(input, other)
+        elif dim is None:
+            y = mindspore.ops.a{name}(input)
+        else:
+            values, indices = mindspore.ops.{name}(input, dim, keepdim)
+            y = values, indices.astype(mindspore.int64)
+        y
+        """,
+    )
 
 case("torch.aminmax", POSITION, policy=policy.EXACT)(position)
 recipe(
@@ -64,10 +78,11 @@ recipe(
     "paddle.min(input, dim, keepdim), paddle.max(input, dim, keepdim)",
 )
 
-ARGMIN_FIX = """
+POSITION_FIX = """
 flat = dim is None
-index = mindspore.ops.argmin(input.reshape(-1) if flat else input, 0 if flat else dim, keepdim)
+index = mindspore.ops.$name(input.reshape(-1) if flat else input, 0 if flat else dim, keepdim)
 index.reshape((1,) * input.ndim * keepdim if flat else index.shape).astype(mindspore.int64)
 """
-port("torch.argmin", "mindspore.ops.argmin", fix=ARGMIN_FIX)
-port("torch.Tensor.argmin", "mindspore.Tensor.argmin", fix=ARGMIN_FIX)
+for name in ("argmin", "argmax"):
+    port(f"torch.{name}", f"mindspore.ops.{name}", fix=POSITION_FIX)
+    port(f"torch.Tensor.{name}", f"mindspore.Tensor.{name}", fix=POSITION_FIX)

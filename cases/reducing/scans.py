@@ -14,6 +14,7 @@ from opdiff.declare import (
     fills,
     invalid,
     policy,
+    port,
     shapes,
 )
 
@@ -37,6 +38,17 @@ def running_in_place(draw: Draw) -> Call:
 for name in ("cumsum", "cumprod"):
     case(f"torch.{name}", "(input, dim, dtype=None)")(running)
     case(f"torch.Tensor.{name}_", "(input, dim, dtype=None)")(running_in_place)
+
+# MindSpore adds up in the input's dtype, and only then casts.
+CUMSUM = """
+if dtype is None:
+    dtype = input.dtype if input.is_floating_point() or input.is_complex() else mindspore.int64
+x = input.astype(dtype)
+x = x.astype(mindspore.float64) if x.is_floating_point() else x
+mindspore.ops.cumsum(x, dim).astype(dtype)
+"""
+port("torch.cumsum", "mindspore.numpy.cumsum", fix=CUMSUM)
+port("torch.Tensor.cumsum", "mindspore.Tensor.cumsum", fix=CUMSUM)
 
 
 @case("torch.logcumsumexp", "(input, dim)", policy=policy.LOG_PROBABILITY)

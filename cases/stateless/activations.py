@@ -14,7 +14,6 @@ from opdiff.declare import (
     edge,
     invalid,
     policy,
-    port,
 )
 
 from ..pointwise import activations  # noqa: F401 (it declares the functions)
@@ -44,14 +43,6 @@ wraps("Hardshrink", "hardshrink", "(lambd=0.5)(input)")
 wraps("Softshrink", "softshrink", "(lambd=0.5)(input)")
 wraps("Softplus", "softplus", "(beta=1.0, threshold=20.0)(input)")
 wraps("Threshold", "threshold", "(threshold, value, inplace=False)(input)")
-
-# Its `approximate` is a boolean.
-port(
-    f"{NN}.GELU",
-    "mindspore.nn.GELU",
-    call='$api($given(approximate={"none": False, "tanh": True}[approximate]))(input)',
-    fix='$api(approximate=approximate == "tanh")(input)',
-)
 
 
 @case(

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from opdiff.declare import OMIT, Call, Draw, Use, alone, case, policy
+from opdiff.declare import OMIT, Call, Draw, Use, alone, case, policy, port
 
 from ..functional.dropout import ELEMENTS, activations, channels, rate
 from ..movement.arguments import passed
-from .common import NN
+from .common import NN, WRITTEN_BACK
 
 
 def dropout(name: str, menu: dict[str, Any]) -> None:
@@ -30,3 +30,26 @@ dropout("AlphaDropout", ELEMENTS)
 dropout("FeatureAlphaDropout", channels(2))
 for n in (1, 2, 3):
     dropout(f"Dropout{n}d", channels(n))
+
+# A new Cell is in eval mode, and the first parameter of nn.Dropout is the rate of keeping.
+for name in ("Dropout", "Dropout2d", "Dropout3d"):
+    port(
+        f"{NN}.{name}",
+        f"mindspore.nn.{name}",
+        fix=f"layer = $api(p=float(p)).set_train()\ny = layer(input)\n{WRITTEN_BACK['mindspore']}",
+    )
+for name in ("Dropout", "Dropout2d"):
+    port(
+        f"{NN}.{name}",
+        f"mindspore.mint.nn.{name}",
+        fix="layer = $api(p, inplace).set_train()\nlayer(input)",
+    )
+# Paddle's page says to leave `axis` out, which drops single elements.
+port(
+    f"{NN}.Dropout1d",
+    "paddle.nn.Dropout",
+    fix=f"""\
+layer = $api(p, axis=list(range(input.ndim - 1)))
+y = layer(input)
+{WRITTEN_BACK["paddle"]}""",
+)

@@ -28,6 +28,10 @@ port(
 )
 
 case(f"{NN}.Flatten", "(start_dim=1, end_dim=-1)(input)", policy=policy.EXACT)(flatten)
+# Its result is a copy where torch's is a view.
+port(
+    f"{NN}.Flatten", "mindspore.nn.Flatten", fix="mindspore.mint.flatten(input, start_dim, end_dim)"
+)
 # The table pairs the layer with a function.
 port(
     f"{NN}.Flatten",

@@ -17,7 +17,6 @@ from opdiff.declare import (
     recipe,
 )
 
-from ..pointwise.special import FLUSH
 from ..pointwise.unary import EXP_LIMITS, operand, scattered
 from .common import NN
 
@@ -56,39 +55,26 @@ def softmax_2d(draw: Draw) -> Call:
 
 
 AXIS = "axis = (0 if input.ndim in (0, 1, 3) else 1) if dim is None else dim"
+SOFTMIN = f"{AXIS}\npaddle.nn.Softmax(axis)(-input)"
 
-
-def unclipped(sign: str = "", axis: str = AXIS) -> str:
-    """Paddle's own softmax never falls below exp(-64) of the largest element, even under a mask."""
-    return f"""
-    {axis}
-    y = {sign}input.astype("float64")
-    y = paddle.exp(y - y.max(axis, keepdim=True)) if y.size else y
-    y = y / y.sum(axis, keepdim=True)
-    {FLUSH.format("input.dtype")}
-    y.astype(input.dtype)
-    """
-
-
-port(f"{NN}.Softmax", "paddle*.Softmax", fix=unclipped())
-port(
-    (f"{NN}.Softmax", f"{NN}.Softmin"),
-    "mindspore.nn.Softm*",
-    fix=f"{AXIS}\n$api(axis)(input)",
-)
+port(f"{NN}.Softmax", "paddle.nn.Softmax", fix=f"{AXIS}\n$api(axis)(input)")
+for name in ("Softmax", "Softmin"):
+    port(
+        f"{NN}.{name}",
+        f"mindspore.nn.{name}",
+        fix=f"{AXIS}\n$api(-1)(input.swapaxes(axis, -1)).swapaxes(axis, -1)",
+    )
+# Paddle's own never falls below -64.
 port(
     f"{NN}.LogSoftmax",
     "paddle.nn.LogSoftmax",
-    fix=f"{AXIS}\ninput - paddle.logsumexp(input, axis, keepdim=True)",
+    fix=f"""
+    {AXIS}
+    x = input - input.detach().max(axis, keepdim=True)
+    x - x.exp().sum(axis, keepdim=True).log()
+    """,
 )
 # Paddle has neither layer, and its pages build both from Softmax.
-port(
-    f"{NN}.Softmax2d",
-    "paddle.nn.Softmax",
-    call="$api(axis=-3)(input)",
-    fix=unclipped(axis="axis = -3"),
-)
-port(
-    f"{NN}.Softmin", "paddle.nn.Softmax", call="$api($given(axis=dim))(-input)", fix=unclipped("-")
-)
-recipe(f"{NN}.Softmin", "paddle", unclipped("-"))
+port(f"{NN}.Softmax2d", "paddle.nn.Softmax", call="$api(axis=-3)(input)")
+port(f"{NN}.Softmin", "paddle.nn.Softmax", call="$api($given(axis=dim))(-input)", fix=SOFTMIN)
+recipe(f"{NN}.Softmin", "paddle", SOFTMIN)

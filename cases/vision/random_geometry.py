@@ -71,6 +71,14 @@ flip("RandomVerticalFlip")
     "size, padding=None, pad_if_needed=False, fill=0, padding_mode='constant'",
     RANDOM,
     mindspore="$given(fill_value=fill), $rest",
+    fixes={
+        "paddle": """
+        # One number would fill a PIL image's red channel alone.
+        if isinstance(fill, int) and isinstance(img, Image.Image):
+            fill = (fill,) * len(img.getbands())
+        $api(size, padding, pad_if_needed, fill, padding_mode)(img)
+        """
+    },
 )
 def random_crop(draw: Draw) -> Call:
     img = small_picture(draw)

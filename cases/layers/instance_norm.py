@@ -1,0 +1,92 @@
+"""Instance normalisation."""
+
+from collections.abc import Callable
+
+from opdiff.declare import OMIT, Call, Draw, Tensor, Use, Weights, case, port
+
+from ..functional.normalisation import STANDARDISED
+from .moments import LAZY_SCRIPT, LAZY_USES, MINDSPORE_NAMES, features, running
+
+PADDLE = Weights({"weight": "scale"})
+
+
+def instance_norm(rank: int, lazy: bool = False) -> Callable[[Draw], Call]:
+    positions = (5, 3, 2)[:rank]
+    menu = {
+        "is batched": (2, *positions),
+        "has a batch of one": (1, *positions),
+        "has a long axis": (2, *positions[1:], 131),
+    }
+
+    def generate(draw: Draw) -> Call:
+        channels = draw.pick("input.channels" if lazy else "num_features", [4, 1])
+        x = features(draw, channels, menu)
+        # torch's lazy layer takes its size from the second axis, with a batch axis or without.
+        if not lazy and draw.pick("input.axes", {"are all there": 0, "lack the batch": 1}, "shape"):
+            x = Tensor(x.data[0], x.dtype)
+        return Call(num_features=OMIT if lazy else channels, **running(draw), input=x)
+
+    return generate
+
+
+def paddle_call(size: str) -> str:
+    given = "epsilon=eps, momentum=1 - momentum, weight_attr=affine, bias_attr=affine"
+    return f"layer = $api({size}, $given({given}), $rest)\nlayer(input)"
+
+
+def paddle_fix(rank: int) -> str:
+    return f"""
+class InstanceNorm($api):
+    rate, tracks = momentum, track_running_stats
+
+    def forward(self, x):
+        if x.ndim == {rank + 1}:
+            return self.forward(x[None])[0]
+        if self.tracks and not self.training:
+            return paddle.nn.functional.batch_norm(
+                x, self.running_mean, self.running_var, self.scale, self.bias, epsilon=self._epsilon
+            )
+        if self.tracks:
+            rows = x.detach().flatten(2)
+            self.running_mean.lerp_(rows.mean(2).mean(0), self.rate)
+            variances = (rows - rows.mean(2, keepdim=True)).square().sum(2) / (rows.shape[2] - 1)
+            self.running_var.lerp_(variances.mean(0), self.rate)
+        return super().forward(x)
+
+norm = InstanceNorm(num_features, eps, weight_attr=affine, bias_attr=affine)
+if track_running_stats:
+    norm.register_buffer("running_mean", paddle.zeros([num_features]))
+    norm.register_buffer("running_var", paddle.ones([num_features]))
+layer = norm
+layer(input)
+"""
+
+
+for n in (1, 2, 3):
+    api, lazy_api = f"torch.nn.InstanceNorm{n}d", f"torch.nn.LazyInstanceNorm{n}d"
+    paddle_api = f"paddle.nn.InstanceNorm{n}D"
+    case(
+        api,
+        "(num_features, eps=1e-05, momentum=0.1, affine=False, track_running_stats=False)(input)",
+        policy=STANDARDISED,
+        weights=True,
+        uses=Use,
+    )(instance_norm(n))
+    port(api, paddle_api, call=paddle_call("num_features"), fix=paddle_fix(n), weights=PADDLE)
+    port(api, f"mindspore.nn.InstanceNorm{n}d", weights=Weights(MINDSPORE_NAMES))
+
+    case(
+        lazy_api,
+        "(eps=1e-05, momentum=0.1, affine=True, track_running_stats=True)(input)",
+        policy=STANDARDISED,
+        script=LAZY_SCRIPT,
+        weights=True,
+        uses=LAZY_USES,
+    )(instance_norm(n, lazy=True))
+    port(
+        lazy_api,
+        paddle_api,
+        call=paddle_call("input.shape[1]"),
+        fix=f"num_features = input.shape[1]\n{paddle_fix(n)}",
+        weights=PADDLE,
+    )
