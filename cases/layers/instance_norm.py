@@ -22,7 +22,8 @@ def instance_norm(rank: int, lazy: bool = False) -> Callable[[Draw], Call]:
         channels = draw.pick("input.channels" if lazy else "num_features", [4, 1])
         x = features(draw, channels, menu)
         # torch's lazy layer takes its size from the second axis, with a batch axis or without.
-        if not lazy and draw.pick("input.axes", {"are all there": 0, "lack the batch": 1}, "shape"):
+        is_single = {"has a batch axis": False, "has no batch axis": True}
+        if not lazy and draw.pick("input.axes", is_single, "shape"):
             x = Tensor(x.data[0], x.dtype)
         return Call(num_features=OMIT if lazy else channels, **running(draw), input=x)
 

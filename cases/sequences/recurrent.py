@@ -22,9 +22,7 @@ _CONVERTED = (
     f" direction='bidirectional' if bidirectional else 'forward'), $rest, {_NO_BIAS}"
 )
 # Without biases, Paddle's cells keep frozen ones of zero.
-_PADDLE = Weights(
-    {"weight_hr_l0": "0.cell.weight_ho.T"}, spare=[r"\d\.cell(_fw|_bw)?\.bias_(ih|hh)"]
-)
+_PADDLE = Weights({"weight_hr_l0": "0.cell.weight_ho.T"}, spare=[r".*\bbias_(ih|hh)(_l\d.*)?"])
 _SIZES = {"input_size": "hidden_size is both equal to it and not"}
 
 
@@ -88,13 +86,11 @@ def _declare_layer(name: str, in_paddle: str, own: str = "", passed: str = "") -
         """,
         fix=f"""
         zero = paddle.ParamAttr(initializer=paddle.nn.initializer.Constant(0.0), trainable=False)
-        rnn = $api(
+        layer = $api(
             input_size, hidden_size, num_layers, "bidirectional" if bidirectional else "forward",
             time_major=not batch_first, dropout=dropout,
             bias_ih_attr=None if bias else zero, bias_hh_attr=None if bias else zero, {passed}
         )
-        rnn.could_use_cudnn = False  # Step through the cells instead of the fused kernel.
-        layer = rnn
         layer(input, hx)
         """,
     )

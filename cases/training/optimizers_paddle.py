@@ -11,7 +11,7 @@ _ADAM = "beta1=betas[0], beta2=betas[1], epsilon=eps"
 _AS_GROUPS = 'groups = params if isinstance(params[0], dict) else [{"params": params}]'
 _GROUPS = f"""
 {_AS_GROUPS}
-# Paddle ignores a group's "lr", and takes its "learning_rate" as a multiple of the optimizer's.
+# Paddle ignores a group's "lr". Its "learning_rate" is a multiple of the optimizer's.
 groups = [dict(g, learning_rate=g.get("lr", lr) / lr) for g in groups]
 for g in groups:
     g["weight_decay"] = float(g.get("weight_decay", weight_decay))

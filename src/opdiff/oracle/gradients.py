@@ -76,7 +76,8 @@ class GradientJudge:
             with np.errstate(all="ignore"):
                 graded = self._graded(difference, aspect, expected[name], actual[name])
             if name not in found:
-                graded = replace(graded, summary="none reaches it", like=Aspect.STRUCTURE)
+                summary = "none reaches it" + ", or it is not trained" * (name not in self.inputs)
+                graded = replace(graded, summary=summary, like=Aspect.STRUCTURE)
             verdict.differs(aspect, graded)
 
     def _graded(

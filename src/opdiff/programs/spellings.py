@@ -1,8 +1,10 @@
 """The two ways to write a call: bound to an API's parameters, or from a template."""
 
+import ast
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import takewhile
 
 from opdiff.catalogue.forms import is_method
@@ -82,10 +84,19 @@ class Templated:
                 text = literals.write(name, call.arguments[name]) if given else defaults.get(name)
                 if text != name:
                     lines.append(f"{name} = {text}")
-        return lines + code.splitlines()
+        return lines + list(_lines_of(code))
 
 
 Spelling = Bound | Templated
+
+
+@lru_cache(maxsize=1024)
+def _lines_of(code: str) -> tuple[str, ...]:
+    """The last item is the whole final expression, which can then stand inside another."""
+    lines, last = code.splitlines(), ast.parse(code).body[-1]
+    expression = "\n".join(lines[last.lineno - 1 :])
+    is_tuple = isinstance(last, ast.Expr) and isinstance(last.value, ast.Tuple)
+    return (*lines[: last.lineno - 1], f"({expression})" if is_tuple else expression)
 
 
 def naming(code: str, api: str) -> str:
