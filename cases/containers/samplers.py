@@ -38,6 +38,9 @@ if asks_length:
     found = mindspore.dataset.GeneratorDataset(list(range({{1}})), ["index"], sampler=sampler)
 len(found) if asks_length else mindspore_epochs(sampler, {{1}}, {EPOCHS})
 """
+# Some of MindSpore's samplers restart from the global seed in every epoch. 5489 stands for none.
+UNSEEDED = "if not is_seeded:\n    mindspore.dataset.config.set_seed(5489)"
+SEEDS = {"is not set": False, "is set": alone(True)}
 ASKS = {"is iterated": False, "is asked for its length": alone(True)}
 
 
@@ -104,23 +107,29 @@ port(DATA + "RandomSampler", "mindspore.*", call=IN_MINDSPORE.format("$rest", "l
 
 @case(
     DATA + "SubsetRandomSampler",
-    "(indices, asks_length)",
+    "(indices, asks_length, is_seeded)",
     policy=policy.POOLED,
     script=SAMPLED.format("indices"),
 )
 def subset_random_sampler(draw: Draw) -> Call:
     menu = {"are a list": [7, 0, 3, 4], "repeat": [2, 2, 5], "are a range": A_RANGE}
-    return Call(indices=draw.pick("indices", menu), asks_length=draw.pick("the sampler", ASKS))
+    return Call(
+        indices=draw.pick("indices", menu),
+        asks_length=draw.pick("the sampler", ASKS),
+        is_seeded=draw.pick("the target's seed", SEEDS),
+    )
 
 
-port(DATA + "SubsetRandomSampler", "mindspore.*", call=IN_MINDSPORE.format("indices", "9"))
+port(
+    DATA + "SubsetRandomSampler", "mindspore.*", call=UNSEEDED + IN_MINDSPORE.format("indices", "9")
+)
 
 
 @case(
     DATA + "WeightedRandomSampler",
-    "(weights, num_samples, asks_length, replacement=True)",
+    "(weights, num_samples, asks_length, is_seeded, replacement=True)",
     policy=policy.POOLED,
-    script=SAMPLED.format("weights, num_samples, $rest"),
+    script=SAMPLED.format("weights, num_samples, $given(replacement)"),
 )
 def weighted_random_sampler(draw: Draw) -> Call:
     tensor = draw.plain("weights", "float64", (5,))
@@ -136,6 +145,7 @@ def weighted_random_sampler(draw: Draw) -> Call:
         weights=draw.pick("weights", weights),
         num_samples=draw.pick("num_samples", counts),
         asks_length=draw.pick("the sampler", ASKS),
+        is_seeded=draw.pick("the target's seed", SEEDS),
         replacement=replacement,
     )
 
@@ -143,7 +153,7 @@ def weighted_random_sampler(draw: Draw) -> Call:
 port(
     DATA + "WeightedRandomSampler",
     "mindspore.*",
-    call=IN_MINDSPORE.format("weights, num_samples, $rest", "len(weights)"),
+    call=UNSEEDED + IN_MINDSPORE.format("weights, num_samples, $rest", "len(weights)"),
 )
 
 

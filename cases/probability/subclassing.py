@@ -5,8 +5,9 @@ from opdiff.declare import OMIT, Call, Draw, case, edge, fills, policy, port, sy
 from .parameters import FLOATS
 from .queries import asked, queries, query, signature
 
+_EXTEND = "(getattr(d, '_extended_shape', None) or d._extend_shape)"
 _OF_A_SUBCLASS = {
-    "is the shape of a sample": query("extended shape", "list(d._extend_shape((5, 2)))"),
+    "is the shape of a sample": query("extended shape", f"list({_EXTEND}((5, 2)))"),
     **queries("shapes stddev"),
     "is sample, with only rsample defined": query("inherited sample", "d.sample((2,))"),
 }
@@ -44,7 +45,7 @@ def distribution(draw: Draw) -> Call:
     script="""
     class Exponentials($api):
         arg_constraints = {}
-        _natural_parameters = (-rate,)
+        _natural_params = _natural_parameters = (-rate,)  # torch's name, and Paddle's
         _mean_carrier_measure = 0.25
 
         def _log_normalizer(self, x):

@@ -269,14 +269,18 @@ recipe(
     PREFIX + "PositiveDefiniteTransform",
     "paddle",
     """
+    def on_diagonal(x, function):  # diag_embed has no gradient.
+        values = function(x.diagonal(0, -2, -1))
+        return values.unsqueeze(-1) * paddle.eye(x.shape[-1], dtype=x.dtype)
+
     class PositiveDefiniteTransform(paddle.distribution.Transform):
         def _forward(self, x):
-            factor = x.tril(-1) + x.diagonal(0, -2, -1).exp().diag_embed()
+            factor = x.tril(-1) + on_diagonal(x, paddle.exp)
             return paddle.matmul(factor, factor, transpose_y=True)
 
         def _inverse(self, y):
             factor = paddle.linalg.cholesky(y)
-            return factor.tril(-1) + factor.diagonal(0, -2, -1).log().diag_embed()
+            return factor.tril(-1) + on_diagonal(factor, paddle.log)
 
     query(PositiveDefiniteTransform(), x)
     """,

@@ -55,10 +55,15 @@ Masks = Mapping[str, str]
 """Each attention mask, with the padding mask of the same keys."""
 
 
+def _given(*names: str) -> str:
+    """Both targets call the encoder's `mask` `src_mask`."""
+    same = [name for name in names if name != "mask"]
+    return f"$given({', '.join(same + ['src_mask=mask'] * ('mask' in names))})"
+
+
 def _to_mindspore(name: str, first: str, sequences: list[str], masks: Masks, hint: str) -> None:
     is_stack = "_layer," in first
     names = [*masks, *masks.values()]
-    given = ", ".join("src_mask=mask" if mask == "mask" else mask for mask in names)
     dtype = f"{sequences[0]}.dtype"
     options = "dim_feedforward, float(dropout), activation, layer_norm_eps=layer_norm_eps"
     options += f",\n    batch_first=batch_first, norm_first=norm_first, dtype={dtype}"
@@ -79,15 +84,14 @@ for name, weight in model.parameters_and_names():
         # A layer keeps its dtype apart from its parameters', so casting those is not enough.
         call=f"""
         layer = $api({first}, $rest{"" if is_stack else f", dtype={dtype}"})
-        layer({inputs}, $given({given}, {hint}))
+        layer({inputs}, {_given(*names, hint)})
         """,
         fix=f"{MINDSPORE_MASK}{built}{_MINDSPORE_BIASES}layer(\n    {inputs},\n{additive})",
     )
 
 
 def _to_paddle(name: str, first: str, sequences: list[str], masks: Masks, hint: str) -> None:
-    given = ", ".join("src_mask=mask" if mask == "mask" else mask for mask in masks)
-    used = f"layer({', '.join(sequences)}, $given({given}, {', '.join(masks.values())}, {hint}))"
+    used = f"layer({', '.join(sequences)}, {_given(*masks, *masks.values(), hint)})"
     # torch's Transformer gives every matrix Xavier's distribution, unlike its parts.
     bound = "(6 / (rows + columns)) ** 0.5" if name == "Transformer" else "rows**-0.5"
     weights = _PADDLE_WEIGHTS.format(bound=bound)

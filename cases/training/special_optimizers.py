@@ -62,10 +62,8 @@ def torch_sparse_step(optimizer, tensors, gradients):
 """)
 helper("""
 def mindspore_sparse_step(optimizer, tensors, gradients):
-    (dense,) = gradients
-    rows = np.flatnonzero(dense.any(axis=1)).astype("int32")
-    sparse = mindspore.RowTensor(mindspore.Tensor(rows), mindspore.Tensor(dense[rows]), dense.shape)
-    optimizer((sparse,))
+    # Outside graph mode an embedding's gradient is dense, and an optimizer takes no RowTensor.
+    mindspore_train_step(optimizer, tensors, gradients)
 """)
 _SPARSE = """
 def make_optimizer(params):

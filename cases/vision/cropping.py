@@ -21,7 +21,6 @@ from .images import (
 
 PADDINGS = {"is an int": 2, "has 2 sides": (1, 3), "has 4 sides": (1, 2, 3, 0)}
 PAD = "padding, fill=0, padding_mode='constant'"
-# Paddle crops an array without OpenCV.
 ON_ARRAYS_TOO = "arrays_as_pil(lambda img: $api(img, $rest), img)"
 
 CENTRE = """\

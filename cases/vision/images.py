@@ -35,7 +35,7 @@ Generator = Callable[[Draw], Call]
 PIL, ARRAY, TENSOR = "is a PIL image", "is an array", "is a tensor"
 ALL_FORMS = (PIL, ARRAY, TENSOR)
 NO_ARRAY = (PIL, TENSOR)
-"""Where no target takes an array either, or Paddle alone does and needs OpenCV for it."""
+"""Where no target takes an array either, or the transform's class already tries arrays."""
 
 COMPUTED = policy.Policy(
     "computed pixels",

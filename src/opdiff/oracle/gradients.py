@@ -24,6 +24,8 @@ _SAME_OUTPUT = 1e-3
 _HARMLESS = 1e-3
 """Of the largest element. Backward formulas that are equal on paper differ by this much."""
 _FINITE_STEP = 1e-6
+_CANCELLATION = 32
+"""Epsilons, with room for the cotangent."""
 
 
 def gradients_in(outcome: Outcome | None) -> Arrays:
@@ -60,6 +62,7 @@ class GradientJudge:
         expected = {n: data for n, data in expected.items() if data.shape == actual[n].shape}
         # Where torch's own gradient is NaN or infinite, there is none to agree with.
         actual = {n: np.where(np.isfinite(data), actual[n], data) for n, data in expected.items()}
+        actual |= {n: expected[n] for n in self._cancelled(expected, actual, verdict.expected)}
 
         first = self._compared(expected, actual, wanted, verdict)
         if first.differences:
@@ -79,6 +82,18 @@ class GradientJudge:
                 summary = "none reaches it" + ", or it is not trained" * (name not in self.inputs)
                 graded = replace(graded, summary=summary, like=Aspect.STRUCTURE)
             verdict.differs(aspect, graded)
+
+    def _cancelled(self, expected: Arrays, actual: Arrays, outcome: Outcome | None) -> list[str]:
+        """Gradients of zero, as of `x / |x|`, where the target has the rounding of `y / x` left."""
+        largest = max((float(abs(y).max(initial=0)) for y in _outputs_in(outcome)), default=0)
+        rounding = _CANCELLATION * dtypes.epsilon(self.dtype) * largest
+        with np.errstate(all="ignore"):
+            return [
+                name
+                for name, x in self.inputs.items()
+                if name in expected and x.shape == expected[name].shape and x.all()
+                if not expected[name].any() and (abs(actual[name] * x) <= rounding).all()
+            ]
 
     def _graded(
         self, found: Difference, aspect: Aspect, expected: Data, actual: Data

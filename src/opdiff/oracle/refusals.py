@@ -27,6 +27,7 @@ _NO_KERNEL = {
     "paddle": re.compile(
         r"kernel `\w+` is not registered|only supports GPU|Selected wrong DataType"
         r"|Paddle support following DataTypes|must be Tensor, and dtype should be one of"
+        r"|Failed importing cv2"
     ),
 }
 

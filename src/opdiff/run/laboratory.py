@@ -60,10 +60,13 @@ class Laboratory:
     def _doubt(self, pair: Pair, result: PairResult) -> None:
         """Stray memory steers a search, so news fails a run only if every search finds the same.
 
-        Executors inherit their parent's addresses, so each search gets a new parent.
+        Executors inherit their parent's addresses, so each search gets a new parent. One is enough
+        for a framework that has no unsteady pair.
         """
+        known = _baseline(self._run.baseline_files[pair.target]).pairs.values()
+        has_strayed = any(entry.unsteady for entry in known)
         try:
-            for heap_fill in _HEAP_FILLS:
+            for heap_fill in _HEAP_FILLS if has_strayed else _HEAP_FILLS[:1]:
                 self._workers.pop(pair.target).close()
                 self._worker(pair.target, heap_fill)
                 if _news(self._examine(pair)) != _news(result):
