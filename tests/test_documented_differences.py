@@ -53,6 +53,23 @@ DIFFERENCES = [
     (f"{F}.one_hot", f"{P}.one_hot", "dtype", "always"),
     (f"{F}.{ATTENTION}", f"{P}.{ATTENTION}", "value", "always"),
     ("torch.floor_divide", "paddle.floor_divide", "crash", "lowest integer, and other is all -1"),
+    ("torch.nn.RReLU", "mindspore.nn.RReLU", "distribution", "eval mode"),
+    ("torch.nn.LayerNorm", "mindspore.nn.LayerNorm", "value", "eps is left out"),
+    ("torch.nn.BatchNorm1d", "paddle.nn.BatchNorm1D", "state", "always"),
+    ("torch.nn.BatchNorm2d", "paddle.nn.BatchNorm2D", "value", "stats is True, and the layer"),
+    ("torch.nn.Conv2d", "paddle.nn.Conv2D", "distribution", "in the initial weights"),
+    ("torch.optim.RMSprop", "paddle.optimizer.RMSProp", "value", "gradients are near 1e-7"),
+    ("torch.optim.Adam", "mindspore.nn.Adam", "value", "gradients are near 1e-7"),
+    ("torch.optim.Adam", "mindspore.nn.Adam", "value", "norm.beta, and weight_decay is 0.1"),
+    ("torch.nn.Module.load_state_dict", "paddle.nn.Layer.set_state_dict", "value", "square Linear"),
+    ("torchvision.transforms.Resize", "mindspore.dataset.vision.Resize", "value", "is an array"),
+    ("torchvision.transforms.Resize", "paddle.vision.transforms.Resize", "value", "is an array"),
+]
+# Once reported, but not so in these releases. Each case draws the input in question.
+NO_LONGER = [
+    ("torch.nn.Conv2d", "mindspore.nn.Conv2d", "accepts", "exceeds the input"),
+    ("torch.maximum", "paddle.maximum", "gradient", "equal"),
+    ("torch.optim.Adam", "paddle.optimizer.Adam", "value", "weight_decay"),
 ]
 
 
@@ -66,6 +83,14 @@ def known():
 def test_accepting_a_baseline_has_not_lost(known, torch_api, target_api, kind, when):
     findings = known[torch_api, target_api].findings
     assert any(f.kind == kind and when in f.when and f.conditions for f in findings)
+
+
+@pytest.mark.parametrize(("torch_api", "target_api", "kind", "when"), NO_LONGER)
+def test_an_outdated_report_is_not_in_the_baseline(known, torch_api, target_api, kind, when):
+    case = next(pair.case for pair in all_pairs() if pair.torch_api == torch_api)
+    assert any(when in " ".join(option) for option in Space(case, 0).singles)
+    findings = known[torch_api, target_api].findings
+    assert not [f for f in findings if f.kind == kind and when in f.when]
 
 
 @pytest.mark.slow

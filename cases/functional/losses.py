@@ -214,3 +214,17 @@ recipe(
     "paddle",
     '{"none": 0, "mean": 1, "elementwise_mean": 1, "sum": 2}[reduction]',
 )
+
+
+# Paddle's gradient is wrong at 0, and MindSpore's kernel keeps the size of an earlier call.
+WITH_LOGITS = """
+x, y = input.astype({lib}.float64), target.astype({lib}.float64)
+u = {ops}.where(x < 0, x, -x).exp()
+loss = {ops}.where(x < 0, -x, {ops}.zeros_like(x)) + 2 * (u / (2 + u)).atanh()  # -log(sigmoid(x))
+if pos_weight is not None:
+    loss = loss * (1 + (pos_weight.astype(x.dtype) - 1) * y)
+loss = (loss + (1 - y) * x) * (1 if weight is None else weight.astype(x.dtype))
+(loss if reduction == "none" else getattr(loss, reduction)()).astype(input.dtype)
+"""
+for lib, ops in (("mindspore", "mindspore.ops"), ("paddle", "paddle")):
+    port("torch.nn.BCEWithLogitsLoss", f"{lib}.*", fix=WITH_LOGITS.format(lib=lib, ops=ops))

@@ -128,7 +128,7 @@ elif mode in ("linear", "bicubic") and not antialias:
         cubic = np.where(d < 1, (1.25 * d - 2.25) * d * d + 1, -0.75 * (d - 1) * (d - 2) ** 2)
         shares = np.zeros((n, m))
         np.add.at(shares, taps.clip(0, n - 1), cubic if mode == "bicubic" else (1 - d).clip(0))
-        y = (y.swapaxes(axis, -1) @ {tensor}(shares)).swapaxes(axis, -1)
+        y = (y.swapaxes(axis, -1).unsqueeze(-1) * {tensor}(shares)).sum(-2).swapaxes(axis, -1)
     y = y.astype(input.dtype)
 else:
     more = dict(antialias=True) if antialias else dict()

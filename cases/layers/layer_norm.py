@@ -90,3 +90,22 @@ def group_norm(draw: Draw) -> Call:
 
 
 port("torch.nn.GroupNorm", "mindspore.nn.GroupNorm", weights=MINDSPORE)
+# Paddle's kernel loses a small variance beside a large mean, and needs weights for its gradient.
+port(
+    "torch.nn.GroupNorm",
+    "paddle.nn.GroupNorm",
+    fix="""
+    class GroupNorm($api):
+        def forward(self, x):
+            groups = x.astype("float64").reshape([len(x), self._num_groups, -1])
+            centred = groups - groups.mean(-1, keepdim=True)
+            y = centred / (centred.square().mean(-1, keepdim=True) + self._epsilon).sqrt()
+            y = y.reshape(x.shape).astype(x.dtype)
+            if self.weight is None:
+                return y
+            return (y.moveaxis(1, -1) * self.weight + self.bias).moveaxis(-1, 1)
+
+    layer = GroupNorm(num_groups, num_channels, eps, affine=affine)
+    layer(input)
+    """,
+)

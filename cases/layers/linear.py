@@ -52,6 +52,17 @@ def linear(draw: Draw) -> Call:
 
 
 port("torch.nn.Linear", "paddle.nn.Linear", weights=TRANSPOSED, fix=_PADDLE_LINEAR)
+port(
+    "torch.nn.Linear",
+    "paddle.compat.nn.Linear",
+    fix="""
+    linear = $api(in_features, out_features, bias)
+    for weight in linear.parameters():
+        paddle.nn.initializer.Uniform(-(in_features**-0.5), in_features**-0.5)(weight)
+    layer = linear
+    layer(input)
+    """,
+)
 
 
 @case("torch.nn.LazyLinear", "(out_features, bias=True)(input)", weights=True)

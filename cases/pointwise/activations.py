@@ -149,7 +149,7 @@ port(
 port(
     f"{F}.silu",
     ("mindspore.ops.silu", "mindspore.mint.nn.functional.silu"),
-    fix=widened("y = (x * mindspore.ops.sigmoid(x))")
+    fix=widened("y = (x * mindspore.ops.sigmoid(x))", copied=True)
     + "\nif inplace:\n    input[...] = y\ninput if inplace else y",
 )
 # Both targets take log(1 + u), which loses a small u. So does MindSpore's log1p.

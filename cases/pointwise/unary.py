@@ -219,10 +219,14 @@ unary("torch.logical_not", on_axes=True)
 unary("torch.bitwise_not", dtype=(*dtypes.INTEGERS, "bool"), mixed=True)
 
 
-def widened(formula: str) -> str:
-    """A MindSpore fix that computes a formula of `x` in double precision."""
+def widened(formula: str, copied: bool = False) -> str:
+    """A MindSpore fix that computes a formula of `x` in double precision.
+
+    Where the input is overwritten afterwards, the backward pass needs it `copied`.
+    """
+    source = "mindspore.ops.deepcopy(input)" if copied else "input"
     return f"""\
-x = input.astype(mindspore.complex128 if input.is_complex() else mindspore.float64)
+x = {source}.astype(mindspore.complex128 if input.is_complex() else mindspore.float64)
 dtype = input.dtype if input.is_floating_point() or input.is_complex() else mindspore.float32
 {formula}.astype(dtype)"""
 

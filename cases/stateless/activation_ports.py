@@ -11,7 +11,7 @@ MS, MINT = "mindspore.nn", "mindspore.mint.nn"
 
 def in_double(formula: str) -> str:
     """A MindSpore fix for a layer that takes `inplace`."""
-    return f"{widened(f'y = ({formula})')}\n{WRITTEN_BACK['mindspore']}"
+    return f"{widened(f'y = ({formula})', copied=True)}\n{WRITTEN_BACK['mindspore']}"
 
 
 def in_paddle(formula: str) -> str:

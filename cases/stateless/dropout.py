@@ -32,17 +32,13 @@ for n in (1, 2, 3):
     dropout(f"Dropout{n}d", channels(n))
 
 # A new Cell is in eval mode, and the first parameter of nn.Dropout is the rate of keeping.
+# mint's layers cannot train on the CPU, so they get the same fix.
 for name in ("Dropout", "Dropout2d", "Dropout3d"):
     port(
         f"{NN}.{name}",
-        f"mindspore.nn.{name}",
-        fix=f"layer = $api(p=float(p)).set_train()\ny = layer(input)\n{WRITTEN_BACK['mindspore']}",
-    )
-for name in ("Dropout", "Dropout2d"):
-    port(
-        f"{NN}.{name}",
-        f"mindspore.mint.nn.{name}",
-        fix="layer = $api(p, inplace).set_train()\nlayer(input)",
+        f"mindspore*.nn.{name}",
+        fix=f"layer = mindspore.nn.{name}(p=float(p)).set_train()\ny = layer(input)\n"
+        + WRITTEN_BACK["mindspore"],
     )
 # Paddle's page says to leave `axis` out, which drops single elements.
 port(

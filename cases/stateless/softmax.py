@@ -58,11 +58,16 @@ AXIS = "axis = (0 if input.ndim in (0, 1, 3) else 1) if dim is None else dim"
 SOFTMIN = f"{AXIS}\npaddle.nn.Softmax(axis)(-input)"
 
 port(f"{NN}.Softmax", "paddle.nn.Softmax", fix=f"{AXIS}\n$api(axis)(input)")
-for name in ("Softmax", "Softmin"):
+for name, sign in (("Softmax", ""), ("Softmin", "-")):
     port(
         f"{NN}.{name}",
         f"mindspore.nn.{name}",
-        fix=f"{AXIS}\n$api(-1)(input.swapaxes(axis, -1)).swapaxes(axis, -1)",
+        fix=f"""
+        {AXIS}
+        x = {sign}input.astype(mindspore.float64)
+        shares = (x - mindspore.ops.stop_gradient(x).amax(axis, True)).exp()
+        (shares / shares.sum(axis, keepdims=True)).astype(input.dtype)
+        """,
     )
 # Paddle's own never falls below -64.
 port(

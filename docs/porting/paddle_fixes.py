@@ -87,9 +87,10 @@ def avg_pool2d(
         counts.append(np.minimum(starts + k, n + margin) - np.maximum(starts, -margin))
         sides = [pad, max(int(starts[-1]) + k - n, 0), *sides]
     x = input if input.ndim == 4 else input.unsqueeze(0)
-    x = x.astype("float64" if x.dtype == paddle.float64 else "float32")
-    y = paddle.nn.functional.avg_pool2d(paddle.nn.functional.pad(x, sides), kernel, steps)
-    y = y * paddle.to_tensor(np.prod(kernel) / (divisor_override or np.outer(*counts)), y.dtype)
+    x = paddle.nn.functional.pad(x.astype("float64"), sides)
+    y = paddle.nn.functional.avg_pool2d(x, kernel, steps, divisor_override=1)
+    y = y if input.is_floating_point() else y.round()
+    y = y / paddle.to_tensor(divisor_override or np.outer(*counts), "float64")
     return (y if input.ndim == 4 else y.squeeze(0)).astype(input.dtype)
 
 

@@ -24,8 +24,8 @@ _SAME_OUTPUT = 1e-3
 _HARMLESS = 1e-3
 """Of the largest element. Backward formulas that are equal on paper differ by this much."""
 _FINITE_STEP = 1e-6
-_CANCELLATION = 32
-"""Epsilons, with room for the cotangent."""
+_CANCELLATION = 128
+"""Epsilons, with room for the cotangent and for sums over a broadcast axis."""
 
 
 def gradients_in(outcome: Outcome | None) -> Arrays:
