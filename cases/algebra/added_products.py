@@ -7,8 +7,8 @@ from opdiff.declare import OMIT, Call, Draw, case, dtypes, fills, invalid, port,
 from .operands import NUMBERS, PRODUCT, SUMMED, Axes, layout, second
 
 
-def factor(draw: Draw, name: str, dtype: str) -> Any:
-    options: list[Any] = [OMIT, 2, 0]
+def factor(draw: Draw, name: str, dtype: str, zero: bool = True) -> Any:
+    options: list[Any] = [OMIT, 2, 0] if zero else [OMIT, 2]
     if dtype != "uint8":
         options.append(-1)
     if dtypes.is_inexact(dtype):
@@ -47,10 +47,12 @@ def added(api: str, left: str, right: str, equation: str, broadcasts: bool = Tru
         varied = broadcasts and (a.data.size > 0 or len(result) > 1)
         shape = axes(layout(draw, "input", addends if varied else result))
         values = (fills.DISTINCT, fills.NAN_FIRST, fills.INFINITY)
+        # With a beta of 0 as well, torch returns stray memory here.
+        strays = api == "torch.baddbmm" and dtype == "bfloat16" and alpha == 0
         return Call(
             input=draw.tensor("input", dtype=dtype, shape=shape, values=values, signed=False),
             **{left: a, right: b},
-            beta=factor(draw, "beta", dtype),
+            beta=factor(draw, "beta", dtype, zero=not strays),
             alpha=alpha,
         )
 

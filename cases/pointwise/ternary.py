@@ -106,9 +106,9 @@ y, *bounds = (t.astype(dtype) for t in tensors)
 wide = "float64" if y.is_floating_point() else "int64"
 y, *bounds = (t.astype(wide).clone() for t in (y, *bounds))
 if min is not None:
-    y = paddle.where((y < bounds[0]) | bounds[0].isnan(), bounds[0], y)
+    y = paddle.where((y <= bounds[0]) | bounds[0].isnan(), bounds[0], y)
 if max is not None:
-    y = paddle.where((y > bounds[-1]) | bounds[-1].isnan(), bounds[-1], y)
+    y = paddle.where((y >= bounds[-1]) | bounds[-1].isnan(), bounds[-1], y)
 """
 CLAMP = "given = [x for x in (input, min, max) if x is not None]\n"
 CLAMP += promoted("paddle", "given") + CLAMPED

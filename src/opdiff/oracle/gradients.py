@@ -87,13 +87,16 @@ class GradientJudge:
         """Gradients of zero, as of `x / |x|`, where the target has the rounding of `y / x` left."""
         largest = max((float(abs(y).max(initial=0)) for y in _outputs_in(outcome)), default=0)
         rounding = _CANCELLATION * dtypes.epsilon(self.dtype) * largest
+        noise = _CANCELLATION * dtypes.epsilon("float32") * (self.dtype == "float32")
+
+        def is_cancelled(x: Data, ours: Data, theirs: Data) -> bool:
+            if ours.any():
+                return bool((abs(ours) <= noise).all() and (abs(theirs) <= noise).all())
+            return bool(x.shape == ours.shape and x.all() and (abs(theirs * x) <= rounding).all())
+
         with np.errstate(all="ignore"):
-            return [
-                name
-                for name, x in self.inputs.items()
-                if name in expected and x.shape == expected[name].shape and x.all()
-                if not expected[name].any() and (abs(actual[name] * x) <= rounding).all()
-            ]
+            inputs = ((n, x) for n, x in self.inputs.items() if n in expected)
+            return [n for n, x in inputs if is_cancelled(x, expected[n], actual[n])]
 
     def _graded(
         self, found: Difference, aspect: Aspect, expected: Data, actual: Data
