@@ -47,7 +47,10 @@ def test_each_bug_is_found_with_its_kind_and_condition(run, pairs, folder):
     assert found(pairs, "erf") == {
         ("hang", "loud", "input is float64, and is empty on its first axis or last axis")
     }
-    assert found(pairs, "sinh") == {("mutation", "silent", "input is 1-d")}
+    assert found(pairs, "sinh") == {
+        ("mutation", "silent", "input is 1-d"),
+        ("raises", "loud", "in the backward pass, input is 1-d"),
+    }
     assert found(pairs, "randn") == {("distribution", "silent", "size is long")}
     assert found(pairs, "t") == {("accepts", "edge", "input is 3-d")}
     assert found(pairs, "atan") == {

@@ -24,11 +24,7 @@ def found(pairs, name):
 
 # One test, so that xdist makes the run once.
 def test_each_bug_is_found_and_a_valid_subgradient_is_a_note(pairs):
-    assert (
-        "gradient",
-        "silent",
-        "input is floating-point, and has mixed signs or is negative",
-    ) in (found(pairs, "square"))
+    assert found(pairs, "square") == {("gradient", "silent", "almost always")}
     for name in ("abs", "maximum"):
         assert found(pairs, name) == set()
         assert pairs[f"torch.{name}"]["notes"][Note.SUBGRADIENT.value]

@@ -149,7 +149,7 @@ recipe(
     FLOAT_POWER + "assert result.dtype == input.dtype\n" + STORED,
 )
 
-SELECTION = replace(RICH, dtypes=NOT_COMPLEX, numbers={})
+SELECTION = replace(RICH, dtypes=NOT_COMPLEX, numbers={}, ties=True)
 binary("torch.maximum", operands=SELECTION, judged=policy.EXACT)
 binary("torch.minimum", operands=SELECTION, judged=policy.EXACT)
 binary("torch.fmax", judged=policy.EXACT)

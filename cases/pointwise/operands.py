@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from opdiff.declare import SHAPES, Draw, Tensor, dtypes, edge, fills
+from opdiff.declare import SHAPES, Draw, Tensor, alone, dtypes, edge, fills
 
 INF, NAN = float("inf"), float("nan")
 INEXACT = (*dtypes.FLOATS, *dtypes.COMPLEX)
@@ -81,6 +81,8 @@ class Operands:
     other_values: Collection[str] | None = FEW_VALUES
     other_span: tuple[float, float] | None = None
     numbers: Numbers = field(default_factory=dict)
+    ties: bool = False
+    """Whether the operands may be equal at every other position."""
 
     def first(self, draw: Draw, name: str = "input") -> Tensor:
         return draw.tensor(name, dtype=self.dtypes, shape=self.shapes, values=self.values)
@@ -109,6 +111,11 @@ class Operands:
             )
             return number(draw, "input", left[kind], other.dtype), other
         x = self.first(draw)
+        tying = {"is drawn apart": False, "equals input at every other position": alone(True)}
+        if self.ties and draw.pick(f"{name}.ties", tying, "data"):
+            apart = draw.plain(name, x.dtype, x.shape).data
+            is_tied = np.arange(x.data.size).reshape(x.shape) % 2 == 0
+            return x, Tensor(np.where(is_tied, x.data, apart), x.dtype)
         return x, self.second(draw, x, name)
 
 

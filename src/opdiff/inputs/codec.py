@@ -45,7 +45,7 @@ def _encode(value: Any) -> Any:
         case Array():
             return {"array": _encode_data(value.data, value.data.dtype.name)}
         case Image():
-            return {"image": _encode_data(value.data, "uint8")}
+            return {"image": _encode_data(value.data, value.data.dtype.name)}
         case DType():
             return {"dtype": value.name}
         case Symbol():
