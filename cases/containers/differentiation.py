@@ -11,6 +11,8 @@ from opdiff.declare import (
     Tensor,
     alone,
     case,
+    dtypes,
+    fills,
     invalid,
     policy,
     port,
@@ -37,6 +39,13 @@ case(
 
 def point(draw: Draw, name: str = "x") -> Tensor:
     return draw.plain(name, draw.dtype(name, WIDE), draw.pick(f"{name}.shape", SHAPES, "shape"))
+
+
+def any_point(draw: Draw, name: str = "x") -> Tensor:
+    """For what takes one backward pass, and so can afford long inputs."""
+    shapes = {**SHAPES, "has a size-1 axis": (1, 3)}
+    values = (fills.DISTINCT, fills.ZEROS, fills.NAN_INSIDE)
+    return draw.tensor(name, dtype=(*dtypes.FLOATS, "complex64"), shape=shapes, values=values)
 
 
 def like(draw: Draw, name: str, x: Tensor, shape: Shape | None = None) -> Tensor:
@@ -74,7 +83,7 @@ FUNCTIONS = codes({label: text for label, (text, _) in OUTPUTS.items()}, "lambda
 
 def differentiated(draw: Draw, weights: str) -> tuple[dict[str, Any], bool]:
     """The arguments that `backward` and `grad` share, and whether the outputs depend on y."""
-    x, label = point(draw), draw.pick("the outputs", {label: label for label in OUTPUTS})
+    x, label = any_point(draw), draw.pick("the outputs", {label: label for label in OUTPUTS})
     count = OUTPUTS[label][1]
     given = [like(draw, f"{weights}{at}", x, None if count else ()) for at in range(count or 1)]
     menu = {
@@ -151,10 +160,12 @@ SCALARS = {
 SYMBOLS = {text: code(text) for text, _ in (*MAPS.values(), *SCALARS.values())}
 
 
-def at_a_point(draw: Draw, menu: dict[str, tuple[str, int]]) -> tuple[Call, Tensor, bool]:
+def at_a_point(
+    draw: Draw, menu: dict[str, tuple[str, int]], is_matrix: bool = False
+) -> tuple[Call, Tensor, bool]:
     """The call, its first input, and whether the function returns a scalar."""
     text, count = draw.pick("func", menu)
-    x = point(draw, "inputs")
+    x = (point if is_matrix else any_point)(draw, "inputs")
     inputs = x if count == 1 else (x, like(draw, "y", x, (4,)))
     is_scalar = text == MAPS["returns a scalar"][0] or not x.ndim
     return Call(func=SYMBOLS[text], inputs=inputs), x, is_scalar
@@ -163,7 +174,7 @@ def at_a_point(draw: Draw, menu: dict[str, tuple[str, int]]) -> tuple[Call, Tens
 FUNCTIONAL = "torch.autograd.functional."
 for name, menu in {"jacobian": MAPS, "hessian": SCALARS}.items():
     case(FUNCTIONAL + name, "(func, inputs)", forms=False, no_gradient=IS_A_GRADIENT)(
-        partial(lambda menu, draw: at_a_point(draw, menu)[0], menu)
+        partial(lambda menu, draw: at_a_point(draw, menu, is_matrix=True)[0], menu)
     )
 
 # Paddle's classes are lazy: indexing computes the matrix.

@@ -194,7 +194,9 @@ def prelu(draw: Draw) -> Call:
 def rrelu(draw: Draw, inplace: bool = False) -> Call:
     """Each sample is drawn many times, so the input has few choices."""
     dtype = draw.dtype("input", dtypes.FLOATS)
-    shape = draw.pick("input.shape", {"is 2-d": (2, 3), "is 0-d": alone(())}, "shape")
+    others = {"is 0-d": (), "is 1-d": (6,), "is 3-d": (2, 1, 3), "is 4-d": (2, 2, 1, 3)}
+    menu = {label: alone(shape) for label, shape in {**others, "is long": (131,)}.items()}
+    shape = draw.pick("input.shape", {"is 2-d": (2, 3), **menu}, "shape")
     data = draw.plain("input", dtype, shape, (1.0, 3.0)).data
     signs = np.resize([-1, 1, -1, -1, 0, -1], shape)
     return Call(

@@ -129,7 +129,10 @@ recipe(
 
 @case(f"{_UTILS}.parameters_to_vector", "(parameters)", policy=policy.EXACT, forms=False)
 def parameters_to_vector(draw: Draw) -> Call:
-    return Call(parameters=_tensors(draw, "parameters", dtypes.FLOATS, fills.MOVED))
+    first = draw.tensor("parameters", dtype=dtypes.ALL, values=(*fills.MOVED, fills.ZEROS))
+    shapes = draw.pick("the others", {"are two": [(2, 3), (4,)], "are none": []}, "shape")
+    others = [draw.plain(f"other{at}", first.dtype, shape) for at, shape in enumerate(shapes)]
+    return Call(parameters=[first, *others])
 
 
 port(

@@ -23,6 +23,7 @@ from opdiff.findings.phases import trials_for
 from opdiff.findings.reference import Reference
 from opdiff.findings.search import Search
 from opdiff.findings.trials import Trials
+from opdiff.inputs.choices import Sample
 from opdiff.inputs.stream import stable_hash
 from opdiff.inputs.values import Call
 from opdiff.plan.covering import Depth
@@ -101,9 +102,16 @@ def try_mutants(name: str) -> list[tuple[Mutant, bool]]:
             caught = trials.divergence() is not None
         else:
             samples = planned if mutant.phase == "forward" else differentiated
-            caught = bool(trials) and any(trials.verdict(s).differences for s in samples)
+            caught = _differs(trials, samples)
+        if not caught and mutant.fault in ("ignores", "default"):
+            # Some arguments act on the gradient alone.
+            caught = _differs(trials_for("backward", trials), differentiated)
         outcomes.append((replace(mutant, probe=None), caught))
     return outcomes
+
+
+def _differs(trials: Trials | None, samples: Collection[Sample]) -> bool:
+    return trials is not None and any(trials.verdict(sample).differences for sample in samples)
 
 
 def _shows(probe: Call, reference: Reference, faulty: Faulty) -> bool:
