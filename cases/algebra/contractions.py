@@ -102,7 +102,12 @@ port(
     tensors = operands if isinstance(operands, (list, tuple)) else [operands]
     letters = sorted(set(filter(str.isalpha, equation)))
     small = {ord(letter): ord("a") + at for at, letter in enumerate(letters)}
-    paddle.einsum(equation.translate(small), *tensors)
+    spelt, x = equation.translate(small), tensors[0]
+    if len(tensors) == 1 and x.is_complex():  # Its gradient would be conjugated.
+        y = paddle.complex(paddle.einsum(spelt, x.real()), paddle.einsum(spelt, x.imag()))
+    else:
+        y = paddle.einsum(spelt, *tensors)
+    y
     """,
 )
 
