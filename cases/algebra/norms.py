@@ -88,11 +88,26 @@ if p == "nuc":
     y = {singular}.sum(-1)
 else:
     x, order = x.abs(), 2 if p in ("fro", None) else p
-    y = {vector_norm}
+    {vector_norm}
 if keepdim and input.ndim:
     axes = [axis % input.ndim for axis in axes]
     y = y.reshape([1 if axis in axes else n for axis, n in enumerate(input.shape)])
 y.astype(real)
+"""
+# MindSpore's own vector_norm has NaN for a gradient wherever an element is 0.
+BY_HAND = """
+    x, over = x.real(), tuple(axes) if x.ndim else ()
+    def power(base, exponent):
+        ones = mindspore.ops.ones_like(base)
+        at_zero = ones * (0.0 if exponent > 0 else np.inf)
+        safe = mindspore.ops.where(base == 0, ones, base)
+        return mindspore.ops.where(base == 0, at_zero, safe ** (ones * exponent))
+    if abs(order) == np.inf:
+        y = x.amax(over) if order > 0 else x.amin(over)
+    elif order == 0:
+        y = (x != 0).astype(x.dtype).sum(over)
+    else:
+        y = power(power(x, order).sum(over), 1 / order)
 """
 port(
     "torch.Tensor.norm",
@@ -100,7 +115,7 @@ port(
     fix=NORM.format(
         lib="mindspore",
         singular="mindspore.ops.svd(x.movedim(axes, [-2, -1]), compute_uv=False).real()",
-        vector_norm="mindspore.ops.vector_norm(x.real(), order, tuple(axes) or None)",
+        vector_norm=BY_HAND.strip(),
     ),
 )
 port(
@@ -109,7 +124,7 @@ port(
     fix=NORM.format(
         lib="paddle",
         singular="paddle.linalg.svd(x.moveaxis(axes, [-2, -1]))[1]",
-        vector_norm="paddle.linalg.vector_norm(x, order, axes or None)",
+        vector_norm="y = paddle.linalg.vector_norm(x, order, axes or None)",
     ),
 )
 

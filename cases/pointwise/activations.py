@@ -141,10 +141,21 @@ port(
     paddle.assign(y, output=input) if inplace else y
     """,
 )
+_GELU = """\
+if approximate == "tanh":
+    share = mindspore.ops.sigmoid((8 / np.pi) ** 0.5 * (x + 0.044715 * x * x * x))
+else:
+    share = mindspore.ops.erfc(-x * 0.5**0.5) / 2
+(x * share)"""
+port(f"{F}.gelu", "mindspore.ops.gelu", fix=widened(_GELU))
 port(
-    f"{F}.gelu",
-    "mindspore.ops.gelu",
-    fix=widened("mindspore.ops.gelu(x, approximate=approximate)"),
+    f"{F}.silu",
+    "paddle.nn.functional.silu",
+    fix="""
+    x = input.astype("complex128" if input.is_complex() else "float64").clone()
+    y = (x * paddle.nn.functional.sigmoid(x)).astype(input.dtype)
+    paddle.assign(y, output=input) if inplace else y
+    """,
 )
 port(
     f"{F}.silu",
@@ -280,10 +291,17 @@ y = y / y.sum(axis, keepdim=True)
 {FLUSH.format("x.dtype")}
 y.astype(x.dtype)"""
 port(f"{F}.softmax", "paddle*.softmax", fix=_SOFTMAX.format(sign=""))
-port(
-    f"{F}.softmax",
-    "mindspore.ops.softmax",
-    fix=f"{_AXIS}\nmindspore.ops.softmax(input if dtype is None else input.astype(dtype), axis)",
-)
+for name in (f"{F}.softmax", "torch.softmax"):
+    port(
+        name,
+        "mindspore*.softmax",
+        fix=f"""
+        {_AXIS}
+        x = input if dtype is None else input.astype(dtype)
+        y = x.astype(mindspore.float64)
+        y = (y - mindspore.ops.stop_gradient(y).amax(axis, True)).exp()
+        (y / y.sum(axis, keepdims=True)).astype(x.dtype)
+        """,
+    )
 port(f"{F}.softmin", "paddle.nn.functional.softmax", call=f"{_AXIS}\n$api(-input, axis, dtype)")
 recipe(f"{F}.softmin", "paddle", _SOFTMAX.format(sign="-"))

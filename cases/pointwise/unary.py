@@ -236,6 +236,7 @@ port(
     ("mindspore.ops.tanh", "mindspore.mint.tanh", "mindspore.numpy.tanh"),
     fix=widened("mindspore.ops.tanh(x)"),
 )
+port("torch.rsqrt", "mindspore*.rsqrt", fix=widened("(1 / mindspore.ops.sqrt(x))"))
 port(
     "torch.abs",
     "mindspore.numpy.abs",
