@@ -201,11 +201,15 @@ def low_rank(draw: Draw, among: tuple[str, ...]) -> dict[str, Any]:
     return {"input": a, "q": q, "niter": draw.pick("niter", [OMIT, 1, 4])}
 
 
+PROJECTED = "Gradients pass through a random projection: two runs of torch itself disagree."
+
+
 @case(
     "torch.svd_lowrank",
     "(input, q=6, niter=2, M=None)",
     policy=FACTORS,
     view=singular("H(result[2])"),
+    no_gradient=PROJECTED,
 )
 def svd_lowrank(draw: Draw) -> Call:
     arguments = low_rank(draw, ("float32", "float64", "complex64"))
@@ -225,6 +229,7 @@ def svd_lowrank(draw: Draw) -> Call:
     "(input, q=None, center=True, niter=2)",
     policy=FACTORS,
     view=singular("H(result[2])"),
+    no_gradient=PROJECTED,
 )
 def pca_lowrank(draw: Draw) -> Call:
     return Call(**low_rank(draw, ("float32", "float64")), center=draw.flag("center"))
