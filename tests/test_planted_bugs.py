@@ -58,6 +58,8 @@ def test_each_bug_is_found_with_its_kind_and_condition(run, pairs, folder):
         ("value", "silent", "input is floating-point, and has mixed signs or is negative"),
         ("nonfinite", "edge", "input has NaN first, in the middle or last"),
         ("raises", "loud", "input is 4-d"),
+        # The planted abs() has no slope at 0.
+        ("gradient", "silent", "input has zeros or -0.0, or is subnormal"),
     }
     assert found(pairs, "tanh") == {
         ("value", "silent", "after an earlier call with other arguments")
