@@ -4,7 +4,7 @@
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: report test test-slow lint setup
+.PHONY: report test test-slow test-releases lint setup
 
 report: $(READY)
 	$(BIN)/opdiff run $(ARGS)
@@ -14,6 +14,9 @@ test: $(READY)
 
 test-slow: $(READY)
 	$(BIN)/pytest tests -m slow -n auto $(ARGS)
+
+test-releases: $(READY)
+	$(BIN)/pytest tests -m releases $(ARGS)
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -5,8 +5,10 @@ from pathlib import Path
 
 import msgspec
 
-from opdiff.baselines.library import nearest_baseline, path_in
+from opdiff.baselines.library import baselines_of, other_versions, path_in
+from opdiff.baselines.lifetimes import date_baseline
 from opdiff.baselines.model import Baseline, Identity, KnownPair, read_baseline, write_baseline
+from opdiff.baselines.observed import as_known, observed_in
 from opdiff.errors import OpdiffError
 from opdiff.results.model import KnownFinding, PairResult, Results
 
@@ -29,45 +31,59 @@ def accept(results: Results, folder: Path) -> list[Accepted]:
     targets = sorted({pair.target for pair in results.pairs})
     if not targets:
         raise OpdiffError("the run holds no pair")
-    if absent := {"reference", *targets} - results.environments.keys():
-        raise OpdiffError(f"the run does not say which {' and '.join(sorted(absent))} it used")
+    observed = observed_in(results)
 
     # Read all before writing any, so that a broken file leaves every baseline as it was.
-    reference = results.environments["reference"]
-    found = [_current(Identity.of(t, results.environments[t], reference), folder) for t in targets]
+    changed: dict[Path, Baseline] = {}
     accepted = []
-    for path, baseline in found:
+    for run in (observed[target] for target in targets):
+        path, baseline = _current(run.identity, folder)
         before = _ids(baseline)
-        pairs = [
-            pair
-            for pair in results.pairs
-            if pair.target == baseline.identity.target and pair.status != "untested"
-        ]
-        for pair in pairs:
+        for pair in results.pairs:
             key = (pair.torch_api, pair.target_api)
-            baseline.pairs[key] = _updated(baseline.pairs.get(key), pair)
-        baseline.processor = results.environments[baseline.identity.target].processor
-        write_baseline(baseline, path)
+            if pair.target == run.identity.target and key in run.pairs:
+                baseline.pairs[key] = _updated(baseline.pairs.get(key), pair)
+        baseline.processor, baseline.commit = run.processor, run.commit
+        changed |= {path: baseline, **_redated(baseline, folder)}
         after = _ids(baseline)
-        accepted.append(Accepted(path, len(pairs), len(after - before), len(before - after)))
+        accepted.append(Accepted(path, len(run.pairs), len(after - before), len(before - after)))
+    for path, baseline in changed.items():
+        write_baseline(baseline, path)
     return accepted
 
 
 def _current(identity: Identity, folder: Path) -> tuple[Path, Baseline]:
-    nearest = nearest_baseline(identity, folder)
-    if nearest is None or nearest[1] != identity:
+    known = baselines_of(identity.target, folder).get(identity)
+    if known is None:
         return path_in(folder, identity), Baseline(identity, {})
-    path = nearest[0] if nearest[0].parent == folder else path_in(folder, identity)
-    return path, read_baseline(nearest[0])
+    return known if known.parent == folder else path_in(folder, identity), read_baseline(known)
 
 
 def _updated(old: KnownPair | None, pair: PairResult) -> KnownPair:
-    findings = [msgspec.convert(msgspec.to_builtins(f), KnownFinding) for f in pair.findings]
+    known = as_known(pair)
+    known.findings = [msgspec.convert(msgspec.to_builtins(f), KnownFinding) for f in pair.findings]
     # Only the nightly profile can find these again, so they go only once they have agreed.
-    settled = {gone.id for gone in pair.gone if gone.agrees} | {f.id for f in findings}
-    kept = [f for f in (old.findings if old else []) if f.explored and f.id not in settled]
-    unsteady = pair.unsteady or bool(pair.intermittent) or any(f.erratic for f in findings)
-    return KnownPair(pair.status, findings + kept, unsteady)
+    settled = {gone.id for gone in pair.gone if gone.agrees} | {f.id for f in known.findings}
+    known.findings += [
+        f for f in (old.findings if old else []) if f.explored and f.id not in settled
+    ]
+    return known
+
+
+def _redated(baseline: Baseline, folder: Path) -> dict[Path, Baseline]:
+    """Date the findings of every version anew. Gives those of the folder's others that changed."""
+    others = {path: read_baseline(path) for path in other_versions(baseline.identity, folder)}
+    series = [*others.values(), baseline]
+    before = {path: _dates(other) for path, other in others.items()}
+    for member in series:
+        date_baseline(member, series)
+    return {
+        p: other for p, other in others.items() if p.parent == folder and _dates(other) != before[p]
+    }
+
+
+def _dates(baseline: Baseline) -> list[tuple[list[str], str]]:
+    return [(f.versions, f.fixed_in) for pair in baseline.pairs.values() for f in pair.findings]
 
 
 def _ids(baseline: Baseline) -> set[str]:

@@ -1,11 +1,11 @@
-"""Finds the baseline for an environment, among the user's and the shipped ones."""
+"""Finds the baselines for an environment, among the user's and the shipped ones."""
 
-import re
 from importlib import import_module
 from pathlib import Path
 
-from opdiff.baselines.model import Identity, read_identity
+from opdiff.baselines.model import SUFFIXES, Identity, read_identity
 from opdiff.errors import OpdiffError
+from opdiff.versions import release_of
 
 SHIPPED = Path(str(import_module("opdiff_baselines").__file__)).parent
 DEFAULT_FOLDER = Path("reports/baselines")
@@ -15,22 +15,34 @@ def path_in(folder: Path, identity: Identity) -> Path:
     return folder / f"{identity.name}.jsonl"
 
 
+def baselines_of(target: str, folder: Path) -> dict[Identity, Path]:
+    """The user's baseline of an environment hides the shipped one."""
+    found: dict[Identity, Path] = {}
+    for place in (folder, SHIPPED):
+        for path in sorted(p for suffix in SUFFIXES for p in place.glob(f"{target}-*{suffix}")):
+            identity = read_identity(path)
+            if identity.target != target:
+                raise OpdiffError(f"baseline {path} is for {identity.target}, not {target}")
+            found.setdefault(identity, path)
+    return found
+
+
+def other_versions(identity: Identity, folder: Path) -> list[Path]:
+    known = baselines_of(identity.target, folder)
+    return [path for other, path in known.items() if other.is_another_version_of(identity)]
+
+
 def nearest_baseline(identity: Identity, folder: Path) -> tuple[Path, Identity] | None:
     """The same environment if there is one; else the same device, then the closest version."""
-    candidates = []
-    for place in (folder, SHIPPED):
-        for path in sorted(place.glob(f"{identity.target}-*.jsonl")):
-            found = read_identity(path)
-            if found.target != identity.target:
-                raise OpdiffError(f"baseline {path} is for {found.target}, not {identity.target}")
-            candidates.append((path, found))
+    candidates = [(path, other) for other, path in baselines_of(identity.target, folder).items()]
     return min(candidates, key=lambda candidate: _distance(candidate[1], identity), default=None)
 
 
-def _distance(one: Identity, other: Identity) -> tuple[bool, bool, int, bool, int]:
+def _distance(one: Identity, other: Identity) -> tuple[int, ...]:
     return (
         one != other,
         one.device != other.device,
+        one.mode != other.mode,
         abs(_rank(one.version) - _rank(other.version)),
         one.architecture != other.architecture,
         abs(_rank(one.reference) - _rank(other.reference)),
@@ -38,5 +50,5 @@ def _distance(one: Identity, other: Identity) -> tuple[bool, bool, int, bool, in
 
 
 def _rank(version: str) -> int:
-    major, minor, patch = [*map(int, re.findall(r"\d+", version)), 0, 0, 0][:3]
+    major, minor, patch = release_of(version)
     return (major * 1000 + minor) * 1000 + patch

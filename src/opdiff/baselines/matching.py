@@ -1,5 +1,7 @@
 """Decides whether a finding is one that a baseline already holds."""
 
+import hashlib
+import json
 from collections.abc import Mapping, Sequence
 
 from opdiff.results.model import KnownFinding
@@ -19,6 +21,12 @@ def is_known(found: KnownFinding, baseline: Sequence[KnownFinding]) -> bool:
         any(_within(narrow, condition, found.slight) for condition in wide)
         for narrow in found.conditions
     )
+
+
+def input_id(finding: KnownFinding) -> str:
+    """Names a stored input. One finding may have another in each version or under each seed."""
+    text = json.dumps([finding.kind, finding.phase, finding.witness.call], sort_keys=True)
+    return hashlib.sha256(text.encode()).hexdigest()[:12]
 
 
 def same_kind(one: str, other: str) -> bool:

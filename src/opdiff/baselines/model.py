@@ -1,5 +1,6 @@
 """A baseline file: a header line, then a line for each pair and for each of its findings."""
 
+import gzip
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,14 +12,15 @@ from msgspec import Struct
 from opdiff.errors import OpdiffError
 from opdiff.files import read_text, write_atomically
 from opdiff.inputs.codec import decode_call
-from opdiff.results.model import Environment, KnownFinding, Status
+from opdiff.results.model import Environment, KnownFinding, Mode, Replayed, Status
 from opdiff.results.store import check_format, convert, parse_json
 
+SUFFIXES = (".jsonl", ".jsonl.gz")
 PairKey = tuple[str, str]
 """(torch_api, target_api)"""
 
 
-class Identity(Struct, frozen=True):
+class Identity(Struct, frozen=True, omit_defaults=True):
     """What findings depend on. Python's and numpy's versions are not part of it."""
 
     target: str
@@ -27,16 +29,24 @@ class Identity(Struct, frozen=True):
     architecture: str
     reference: str
     """torch's version."""
+    mode: Mode = "eager"
 
     @staticmethod
     def of(target: str, environment: Environment, reference: Environment) -> "Identity":
         # A build tag such as +cu130 does not make another release.
         version, torch = (e.version.partition("+")[0] for e in (environment, reference))
-        return Identity(target, version, environment.device, environment.architecture, torch)
+        device, architecture = environment.device, environment.architecture
+        return Identity(target, version, device, architecture, torch, environment.mode)
+
+    def is_another_version_of(self, other: "Identity") -> bool:
+        alike = msgspec.structs.replace(self, version=other.version, reference=other.reference)
+        return alike == other and self.version != other.version
 
     @property
     def name(self) -> str:
+        parts: tuple[str, ...]
         parts = (self.target, self.version, self.device, self.architecture, "torch", self.reference)
+        parts += (self.mode,) * (self.mode != "eager")
         return "-".join("".join(c if c.isalnum() or c == "." else "_" for c in p) for p in parts)
 
 
@@ -45,6 +55,7 @@ class KnownPair:
     status: Status
     findings: list[KnownFinding] = field(default_factory=list)
     unsteady: bool = False
+    replayed: dict[str, Replayed] = field(default_factory=dict)
 
 
 @dataclass
@@ -53,6 +64,16 @@ class Baseline:
     pairs: dict[PairKey, KnownPair]
     processor: str = ""
     """That of the run last accepted."""
+    commit: str = ""
+
+    @property
+    def title(self) -> str:
+        own = self.identity
+        build, mode = (
+            f" ({self.commit})" * bool(self.commit),
+            f", {own.mode}" * (own.mode != "eager"),
+        )
+        return f"{own.target} {own.version}{build} on {own.device}{mode}"
 
 
 class _Header(Struct):
@@ -61,6 +82,7 @@ class _Header(Struct):
     lines: int
     """How many follow, so that a file cut off between two lines is noticed."""
     processor: str = ""
+    commit: str = ""
 
 
 class _Line(Struct, omit_defaults=True):
@@ -68,6 +90,7 @@ class _Line(Struct, omit_defaults=True):
     status: Status | None = None
     finding: KnownFinding | None = None
     unsteady: bool = False
+    replayed: dict[str, Replayed] = {}
 
 
 def read_identity(path: Path) -> Identity:
@@ -77,12 +100,13 @@ def read_identity(path: Path) -> Identity:
 def read_baseline(path: Path) -> Baseline:
     lines = _lines(path)
     header = _header(path, lines)
-    baseline = Baseline(header.environment, {}, header.processor)
+    baseline = Baseline(header.environment, {}, header.processor, header.commit)
     entries = list(lines)
     for where, text in entries:
         line = convert(parse_json(text, where), _Line, where)
         if line.status:
-            baseline.pairs.setdefault(line.pair, KnownPair(line.status, unsteady=line.unsteady))
+            known = KnownPair(line.status, [], line.unsteady, line.replayed)
+            baseline.pairs.setdefault(line.pair, known)
         elif line.finding and line.pair in baseline.pairs:
             try:
                 decode_call(line.finding.witness.call)
@@ -99,11 +123,12 @@ def read_baseline(path: Path) -> Baseline:
 def write_baseline(baseline: Baseline, path: Path) -> None:
     lines: list[_Line] = []
     for key, pair in sorted(baseline.pairs.items()):
-        lines.append(_Line(key, status=pair.status, unsteady=pair.unsteady))
+        lines.append(_Line(key, pair.status, unsteady=pair.unsteady, replayed=pair.replayed))
         ordered = sorted(pair.findings, key=lambda finding: (finding.kind, finding.when))
         lines += [_Line(key, finding=finding) for finding in ordered]
-    header = _Header(1, baseline.identity, len(lines), baseline.processor)
-    write_atomically(path, msgspec.json.Encoder().encode_lines([header, *lines]))
+    header = _Header(1, baseline.identity, len(lines), baseline.processor, baseline.commit)
+    content = msgspec.json.Encoder().encode_lines([header, *lines])
+    write_atomically(path, gzip.compress(content, mtime=0) if path.suffix == ".gz" else content)
 
 
 def _lines(path: Path) -> Iterator[tuple[str, str]]:

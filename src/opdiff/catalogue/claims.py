@@ -13,14 +13,18 @@ ClaimClass = Literal["same", "renamed", "subset", "differs", "composed"]
 class Table:
     target: str
     title: str
+    since: str
+    """The first release of the target that it speaks of."""
 
 
 TABLES = {
-    "mindspore-2.3.1": Table("mindspore", "MindSpore docs 2.3.1, written against torch 1.8.1"),
-    "mindspore-2025-07": Table("mindspore", "MindSpore docs of 2025-07, against torch 2.1"),
-    "x2paddle": Table("paddle", "X2Paddle, written against torch 1.8 and Paddle 2.0"),
-    "paddle-docs-2024-12": Table("paddle", "Paddle docs of 2024-12"),
-    "paconvert-3.3.1": Table("paddle", "PaConvert 3.3.1, written against Paddle 3.3"),
+    "mindspore-2.3.1": Table(
+        "mindspore", "MindSpore docs 2.3.1, written against torch 1.8.1", "2.3.1"
+    ),
+    "mindspore-2025-07": Table("mindspore", "MindSpore docs of 2025-07, against torch 2.1", "2.7"),
+    "x2paddle": Table("paddle", "X2Paddle, written against torch 1.8 and Paddle 2.0", "2.0"),
+    "paddle-docs-2024-12": Table("paddle", "Paddle docs of 2024-12", "3.0"),
+    "paconvert-3.3.1": Table("paddle", "PaConvert 3.3.1, written against Paddle 3.3", "3.3"),
 }
 
 

@@ -1,5 +1,5 @@
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from opdiff.catalogue.claims import Claim
 from opdiff.catalogue.policy import COMMON, ROUNDING, Policy
@@ -9,6 +9,7 @@ from opdiff.errors import CaseError
 from opdiff.inputs.choices import Sample, Source
 from opdiff.inputs.draw import Draw
 from opdiff.inputs.values import Call, Use
+from opdiff.versions import is_before, release_of
 
 Generator = Callable[[Draw], Call]
 
@@ -73,6 +74,12 @@ class Port:
     weights: Weights = field(default_factory=Weights)
     fix_weights: Weights | None = None
     """Where the fix builds a layer with other names than the call does."""
+    earlier: Mapping[str, "Port"] = field(default_factory=dict)
+    """What takes its place in the releases before each of these versions."""
+
+    def of_version(self, version: str) -> "Port":
+        bounds = [bound for bound in self.earlier if is_before(version, bound)]
+        return self.earlier[min(bounds, key=release_of)] if bounds else self
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,3 +111,6 @@ class Pair(Row):
     @property
     def group(self) -> str:
         return self.case.name
+
+    def of_version(self, version: str) -> "Pair":
+        return replace(self, port=self.port.of_version(version))

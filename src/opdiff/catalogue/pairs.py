@@ -5,13 +5,14 @@ import importlib
 import pkgutil
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from fnmatch import fnmatchcase
 from functools import cache
 
 from opdiff.catalogue.claims import Claim, read_claims
 from opdiff.catalogue.forms import derived_names
 from opdiff.catalogue.model import Case, Pair, Port, Row
-from opdiff.catalogue.registry import CASES, EXCLUSIONS, PORTS, Key
+from opdiff.catalogue.registry import CASES, EARLIER_PORTS, EXCLUSIONS, PORTS, Key
 from opdiff.catalogue.tables import read_lookalikes, usage
 from opdiff.errors import CaseError, OpdiffError
 from opdiff.inputs.stream import stable_hash
@@ -45,6 +46,10 @@ def join() -> tuple[Row, ...]:
     keys = {*claims, *named, *(key for key in lookalikes if key[0] in cases)}
     keys |= {(api, "torch", api) for api in cases}
     ports = _ports(keys, cases)
+    for key, earlier in EARLIER_PORTS.items():
+        if key not in keys:
+            raise CaseError(f"{key[0]} has a port for earlier releases, but no pair with {key[2]}")
+        ports[key] = replace(ports.get(key, Port()), earlier=earlier)
     rows: list[Row] = []
     for key in keys:
         exclusion, case = _exclusion(key, claims[key]), cases.get(key[0])

@@ -17,6 +17,8 @@ Key = tuple[str, str, str]
 
 CASES: dict[str, Case] = {}
 PORTS: dict[Key, Port] = {}
+EARLIER_PORTS: dict[Key, dict[str, Port]] = {}
+"""For the releases before a version."""
 EXCLUSIONS: dict[str, list[tuple[str, str]]] = {}
 """By torch API: (pattern of target APIs, reason)."""
 SYMBOLS: dict[str, Mapping[str, str]] = {}
@@ -81,21 +83,24 @@ def port(
     fix: str | None = None,
     weights: Weights | None = None,
     fix_weights: Weights | None = None,
+    before: str = "",
 ) -> None:
     """Say more of a pair than its claims do, or add a pair that no table lists.
 
     `call` and `fix` are code over torch's parameter names that ends in an expression. A target
-    with `*` in it stands for every matching pair of the case, in all its forms.
+    with `*` in it stands for every matching pair of the case, in all its forms. With `before`,
+    it replaces the pair's port in the releases before that version.
     """
     for torch_api, target_api in product(_names(torch_apis), _names(target_apis)):
         key = (torch_api, target_api.partition(".")[0], target_api)
-        _add(key, Port(renames or {}, _code(call), _code(fix), weights or Weights(), fix_weights))
+        declared = Port(renames or {}, _code(call), _code(fix), weights or Weights(), fix_weights)
+        _add(key, declared, before)
 
 
-def recipe(torch_apis: str | Sequence[str], target: str, call: str) -> None:
+def recipe(torch_apis: str | Sequence[str], target: str, call: str, before: str = "") -> None:
     """Our own code for a `composed` row, where the table names no counterpart."""
     for torch_api in _names(torch_apis):
-        _add((torch_api, target, ""), Port(call=_code(call)))
+        _add((torch_api, target, ""), Port(call=_code(call)), before)
 
 
 def exclude(torch_apis: str | Sequence[str], reason: str, target_api: str = "*") -> None:
@@ -111,8 +116,12 @@ def symbol(name: str, **spellings: str) -> Symbol:
     return Symbol(name)
 
 
-def _add(key: Key, declared: Port) -> None:
-    if PORTS.setdefault(key, declared) is not declared:
+def _add(key: Key, declared: Port, before: str) -> None:
+    if before:
+        kept = EARLIER_PORTS.setdefault(key, {}).setdefault(before, declared)
+    else:
+        kept = PORTS.setdefault(key, declared)
+    if kept is not declared:
         raise CaseError(f"{key[0]} has two ports to {key[2] or key[1]}")
 
 

@@ -5,17 +5,14 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import click
-import numpy as np
 
 from opdiff.baselines.library import nearest_baseline
 from opdiff.baselines.model import Identity, read_baseline
 from opdiff.errors import OpdiffError
-from opdiff.programs.dialects import DEVICES, DIALECTS
-from opdiff.programs.program import Program
+from opdiff.programs.devices import DEVICES
 from opdiff.run.capacity import automatic_jobs
 from opdiff.run.preflight import environment_on, framework_of
 from opdiff.run.settings import DEFAULT_TARGETS, Settings
-from opdiff.workers.outcomes import Returned
 from opdiff.workers.probe import Installation, probe
 from opdiff.workers.worker import Worker
 
@@ -64,18 +61,13 @@ def examine_machine(settings: Settings) -> int:
 
 def _try_device(role: str, python: str, device: str) -> str:
     """What went wrong in a small sum, or "" if nothing did."""
-    framework = framework_of(role)
-    setup = f"x = {DIALECTS[framework].tensor.format('x_data')}"
-    program = Program({"x_data": np.array([1.5, 2.0], "float32")}, setup, "result = x + x")
     try:
-        with contextlib.closing(Worker(framework, python, device)) as worker:
-            outcome = worker.run(program)
+        with contextlib.closing(Worker(framework_of(role), python, device)) as worker:
             if role == "reference" and not worker.describe("torchvision.transforms").exists:
                 click.echo("  torchvision: not installed, so the vision pairs stay untested")
+            return worker.check()
     except OpdiffError as error:
         return str(error)
-    data = outcome.output.data if isinstance(outcome, Returned) else None
-    return "" if data is not None and data.tolist() == [3, 4] else f"a sum gave {outcome}"
 
 
 def _baseline(role: str, device: str, working: dict[str, Installation], settings: Settings) -> str:

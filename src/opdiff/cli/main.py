@@ -1,5 +1,6 @@
 """The commands. Each imports its machinery when it runs, so that `--help` answers at once."""
 
+import signal
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -13,14 +14,24 @@ from opdiff.run.options import OPTIONS
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 
-def _with_options(*names: str) -> Callable[[Command], Command]:
+_JOBS = click.option(
+    "--jobs",
+    type=click.IntRange(min=0),
+    metavar="N",
+    help="Pairs to run at once. Default: as many as cores and memory allow.",
+)
+_PATH = click.Path(path_type=Path)
+
+
+def _with_options(*names: str, but: tuple[str, ...] = ()) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         for option in reversed(OPTIONS):
-            if option.name in names or not names:
+            if (option.name in names or not names) and option.name not in but:
                 command = click.option(
                     f"--{option.name}",
                     multiple=option.repeats,
-                    metavar=option.metavar,
+                    is_flag=option.is_flag,
+                    metavar=option.metavar or None,
                     help=option.help,
                 )(command)
         return command
@@ -39,25 +50,96 @@ def opdiff() -> None:
 
 @opdiff.command()
 @_with_options()
-@click.option(
-    "--jobs",
-    type=click.IntRange(min=0),
-    metavar="N",
-    help="Pairs to run at once. Default: as many as cores and memory allow.",
-)
+@_JOBS
 def run(jobs: int | None, **options: Any) -> None:
     """Run the suite, and write results.json and index.html."""
     from opdiff.cli.run import run_suite
+    from opdiff.results.gate import exit_status
+    from opdiff.run.preflight import preflight
     from opdiff.run.settings import make_settings
 
-    sys.exit(run_suite(make_settings(**options), jobs))
+    sys.exit(exit_status(run_suite(preflight(make_settings(**options)), jobs)))
 
 
 @opdiff.command()
-@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@click.argument("specs", metavar="SPEC...", nargs=-1, required=True)
+@_with_options(but=("target", "out"))
+@_JOBS
+@click.option("--out", metavar="DIR", help="Gets a folder for each. Default: reports/matrix.")
+@click.option("--with", "also", multiple=True, metavar="PACKAGE", help="Also install this in each.")
+@click.option("--base-python", metavar="PATH", help="The Python to make the environments from.")
+@click.option("--cache", type=_PATH, metavar="DIR", help="For them. Default: ~/.cache/opdiff.")
+def matrix(
+    specs: tuple[str, ...],
+    also: tuple[str, ...],
+    base_python: str | None,
+    cache: Path | None,
+    jobs: int | None,
+    **options: Any,
+) -> None:
+    """Run the suite on several releases, each in an environment of its own.
+
+    A SPEC is a release, such as paddlepaddle==2.6.2, or the path of a wheel.
+    """
+    from opdiff.cli.matrix import run_matrix
+    from opdiff.releases.environments import Environments, default_cache
+
+    environments = Environments(cache or default_cache(), also, base_python)
+    sys.exit(run_matrix(specs, environments, jobs, options))
+
+
+@opdiff.command()
+@click.argument("old", type=_PATH)
+@click.argument("new", type=_PATH)
+@click.option("--json", is_flag=True, help="Print JSON, with the reproducers.")
+@click.option("--markdown", is_flag=True, help="Print Markdown, for a job summary.")
+def diff(old: Path, new: Path, json: bool, markdown: bool) -> None:
+    """List the findings that are new, fixed or changed.
+
+    OLD and NEW are the folders of two runs, or baseline files.
+    """
+    import msgspec
+
+    from opdiff.baselines.changes import changes_between
+    from opdiff.baselines.observed import read_observed
+    from opdiff.report.changes import as_markdown, as_text
+
+    if json and markdown:
+        raise OpdiffError("choose either --json or --markdown")
+    changes = changes_between(read_observed(old), read_observed(new))
+    if json:
+        click.echo(msgspec.json.format(msgspec.json.encode(changes), indent=1))
+    else:
+        click.echo(as_markdown(changes) if markdown else as_text(changes))
+    sys.exit(int(changes.fails))
+
+
+@opdiff.command()
+@click.argument("folders", metavar="DIR...", nargs=-1, required=True, type=_PATH)
+@click.option("--out", required=True, type=_PATH, metavar="DIR", help="Gets the whole run.")
+def merge(folders: tuple[Path, ...], out: Path) -> None:
+    """Join the shards of one run into one report."""
+    from opdiff.report.text import summary_lines
+    from opdiff.results.gate import exit_status
+    from opdiff.results.merging import merge
+    from opdiff.results.store import read_results
+    from opdiff.run.output import write_run
+
+    if out.resolve() in [folder.resolve() for folder in folders]:
+        raise OpdiffError(f"--out {out} is one of the shards; name another folder")
+    results, lacks = merge({str(folder): read_results(folder) for folder in folders})
+    write_run(results, out)
+    click.echo("\n".join([*summary_lines(results), f"Report: {out.absolute() / 'index.html'}"]))
+    if lacks:
+        raise OpdiffError("; ".join(lacks))
+    sys.exit(exit_status(results))
+
+
+@opdiff.command()
+@click.argument("folder", metavar="DIR", type=_PATH)
 @click.option(
     "--baselines",
-    type=click.Path(path_type=Path),
+    type=_PATH,
     metavar="DIR",
     help="Where the baselines go. Default: reports/baselines.",
 )
@@ -84,6 +166,7 @@ def doctor(**options: Any) -> None:
 
 
 def main() -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         opdiff.main(prog_name="opdiff", standalone_mode=False)
     except click.ClickException as error:

@@ -9,14 +9,13 @@ import pytest
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
 
-from opdiff.catalogue.pairs import select_pairs
 from opdiff.errors import OpdiffError
 from opdiff.plugin import cases_folder
 from opdiff.plugin.recorder import Recorder
-from opdiff.results import gate
+from opdiff.report.text import seed_line
+from opdiff.results.model import Results
 from opdiff.run.capacity import automatic_jobs
-from opdiff.run.preflight import Run, preflight
-from opdiff.run.settings import Settings
+from opdiff.run.preflight import Run
 
 _PAIRS_WORTH_A_JOB = 4
 """Each job imports the frameworks again, which takes about as long as this many pairs."""
@@ -30,6 +29,8 @@ class _Front:
         self.prepared_run = run
         self.recorder: Recorder | None = None
         self.problems: list[str] = []
+        self.failure: OpdiffError | None = None
+        self.interrupted = False
         self._progress = progress
         self._task = progress.add_task("Comparing pairs", total=total)
         self._total = total
@@ -50,14 +51,22 @@ class _Front:
         if report.failed:
             self.problems.append(report.longreprtext)
 
-    def pytest_internalerror(self, excrepr: Any) -> bool:
+    def pytest_keyboard_interrupt(self) -> None:
+        self.interrupted = True
+
+    def pytest_internalerror(self, excrepr: Any, excinfo: pytest.ExceptionInfo[Any]) -> bool:
+        if isinstance(excinfo.value, OpdiffError):
+            self.failure = excinfo.value
         self.problems.append(str(excrepr))
         return True
 
 
-def run_suite(settings: Settings, jobs: int | None) -> int:
-    run = preflight(settings)
-    total = len(select_pairs(settings.targets, settings.apis, settings.shard))
+def run_suite(run: Run, jobs: int | None, lists_news: bool = True) -> Results:
+    total = len(run.rows())
+    if run.settings.profile == "nightly":
+        click.echo(seed_line(run.settings.seed), err=True)
+    if run.settings.resume:
+        click.echo(f"Resuming: {len(run.finished)} pairs had finished, {total} to go.", err=True)
     if jobs is None:
         jobs = min(automatic_jobs(), total // _PAIRS_WORTH_A_JOB)
     columns = (*Progress.get_default_columns()[:2], MofNCompleteColumn(), TimeElapsedColumn())
@@ -67,13 +76,15 @@ def run_suite(settings: Settings, jobs: int | None) -> int:
 
     recorder = front.recorder
     if recorder is None or recorder.results is None:
-        raise OpdiffError(
+        if front.interrupted:
+            raise click.Abort
+        raise front.failure or OpdiffError(
             "\n".join(["the run ended before any pair had a result", *front.problems])
         )
     if recorder.failure:
         raise recorder.failure
-    click.echo("\n".join([*front.problems, *recorder.closing_lines()]))
-    return gate.exit_status(recorder.results)
+    click.echo("\n".join([*front.problems, *recorder.closing_lines(lists_news)]))
+    return recorder.results
 
 
 def _run_pytest(arguments: Sequence[str], front: _Front) -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from opdiff.catalogue.claims import TABLES, Claim
 from opdiff.findings.wording import subject
 from opdiff.results.model import ClaimVerdict, Finding, PairResult, VendorClaim
+from opdiff.versions import is_before
 
 _MINDSPORE_MAY_LACK = frozenset(
     {"out", "layout", "device", "requires_grad", "pin_memory", "memory_format", "stable"}
@@ -23,6 +24,9 @@ class Evidence:
     """The call had to be rewritten by hand, beyond names."""
     namesake: str = ""
     """For a composed pair: the target's API of the same name, if it has one by now."""
+    version: str = ""
+    """The target's."""
+    is_compiled: bool = False
 
 
 def judge_claim(claim: Claim, evidence: Evidence) -> VendorClaim:
@@ -36,6 +40,10 @@ def judge_claim(claim: Claim, evidence: Evidence) -> VendorClaim:
 
 def _verdict(claim: Claim, evidence: Evidence) -> tuple[ClaimVerdict, str, list[Finding]]:
     result = evidence.result
+    if evidence.version and is_before(evidence.version, TABLES[claim.source].since):
+        return "not testable here", "The table was written for a later release.", []
+    if evidence.is_compiled:
+        return "not testable here", "The table speaks of calls that are not compiled.", []
     if claim.claim == "composed" and evidence.namesake:
         return "documented difference gone", f"{evidence.namesake} exists.", []
     if result.status == "missing" and not claim.target_api.startswith(_OTHER_PACKAGES):

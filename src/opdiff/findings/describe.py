@@ -32,9 +32,13 @@ def write_finding(pair: Pair, trials: Trials, divergence: Divergence, verdict: V
     title = f"{pair.torch_api} against {other}"
     dialect, device = trials.side.dialect, trials.worker.device
     reference, target = trials.programs(witness, divergence.earlier)
-    if dialect is TORCH and device == "cpu":
+    # One process can hold torch on two devices, but not two builds of it.
+    if dialect is TORCH and (device == "cpu" or trials.worker.python != trials.reference.python):
         reference = recorded(reference, verdict.expected)
-    reproducer = Reproducer(title, divergence, dialect, device, reference, target, verdict)
+    patience = trials.worker.patience * (target.effort if target.is_compiled else 1)
+    reproducer = Reproducer(
+        title, divergence, dialect, device, reference, target, verdict, patience
+    )
     marginal = aspect is Aspect.ACCURACY and is_marginal(divergence, trials)
     return Finding(
         id=hashlib.sha256(identity.encode()).hexdigest()[:12],

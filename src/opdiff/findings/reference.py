@@ -43,6 +43,7 @@ class Reference:
             case.view,
             layer if case.has_weights or case.uses else None,
         )
+        self.python = worker.python
         self._worker = worker
         self._answers: dict[object, tuple[Outcome, Precise]] = {}
         self._shapes: dict[object, Shapes] = {}

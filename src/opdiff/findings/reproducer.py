@@ -79,6 +79,7 @@ class Reproducer:
     reference: Program
     target: Program
     verdict: Verdict
+    patience: float = 1
 
     @property
     def aspect(self) -> Aspect:
@@ -87,7 +88,10 @@ class Reproducer:
     def source(self) -> str:
         difference = self.verdict.differences[self.divergence.aspect]
         dies = self.aspect in (Aspect.CRASH, Aspect.HANG)
-        imports = ["import multiprocessing"] * dies + ["import sys", "", "import numpy as np"]
+        variables = dict(self.dialect.devices[self.device].variables)
+        imports = ["import multiprocessing"] * dies + ["import os"] * bool(variables)
+        imports += ["import sys", "", *[f"os.environ.update({variables})"] * bool(variables)]
+        imports += ["import numpy as np"]
         # torch first: the other order can fail on a symbol that both libraries define.
         imports += ["import torch", f"import {self.dialect.name}"]
         imports += [*self.reference.imports, *self.target.imports]
@@ -113,7 +117,7 @@ class Reproducer:
         name = "target" if self.dialect is TORCH else self.dialect.name
         match self.aspect:
             case Aspect.CRASH | Aspect.HANG:
-                return _DIES.format(name=name, seconds=f"{TIME_LIMIT:g}")
+                return _DIES.format(name=name, seconds=f"{TIME_LIMIT * self.patience:g}")
             case Aspect.RAISES:
                 return _RAISES.format(name=name)
             case Aspect.ACCEPTS:

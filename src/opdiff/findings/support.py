@@ -13,6 +13,7 @@ from opdiff.oracle.verdict import Aspect, Note, Verdict
 from opdiff.results.health import REJECTED
 from opdiff.results.model import Phase, Severity
 from opdiff.workers.outcomes import Outcome, Raised, Returned
+from opdiff.workers.runtime.placement import FELL_BACK
 
 
 def divergences(search: Search) -> list[Divergence]:
@@ -37,6 +38,14 @@ def compared(search: Search) -> int:
         and not _is_refused(sample, verdict, limits)
         for sample, verdict in search.trials.verdicts.items()
     )
+
+
+def places(search: Search) -> dict[str, int]:
+    """On an accelerator: how many samples were computed where."""
+    outcomes = [verdict.actual for verdict in search.trials.verdicts.values()]
+    counts = Counter(o.place for o in outcomes if isinstance(o, Returned) and o.place)
+    counts.update("cpu" for o in outcomes if isinstance(o, Raised) and o.error == FELL_BACK)
+    return dict(counts)
 
 
 def dtype_table(search: Search) -> dict[str, bool]:

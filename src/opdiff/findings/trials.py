@@ -21,6 +21,8 @@ from opdiff.workers.worker import TIME_LIMIT, Worker
 
 _LIMIT_AFTER_A_HANG = 0.1
 """Mapping a hang takes dozens of calls. `confirm` gives the witness the full limit again."""
+_FIRST_COMPILATION = 10
+"""The process that follows a hang is new, and must warm its compiler up again."""
 
 
 class Trials:
@@ -90,8 +92,9 @@ class Trials:
 
     def _actual(self, sample: Sample, limit: float, earlier: Sample | None) -> Outcome:
         actual = self.worker.run(self._program(sample, earlier), limit)
-        if isinstance(actual, Died) and actual.hung and self.worker.device == "cpu":
-            self._limit = _LIMIT_AFTER_A_HANG
+        if isinstance(actual, Died) and actual.hung:
+            is_quick = self.worker.device == "cpu" and not self.side.compiles
+            self._limit = _LIMIT_AFTER_A_HANG * (1 if is_quick else _FIRST_COMPILATION)
         return actual
 
     def _run(self, sample: Sample, limit: float, earlier: Sample | None = None) -> Verdict:

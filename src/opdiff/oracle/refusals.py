@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from opdiff.workers.outcomes import Raised
+from opdiff.workers.runtime.placement import FELL_BACK
 
 _TORCH_LACKS_DTYPE = (
     r"not implemented for|not supported for complex|does not support complex"
@@ -11,6 +12,8 @@ _TORCH_LACKS_DTYPE = (
     r"|does not support (?:bool|Bool)|with (?:a|two) bool tensors? is not supported"
     r"|(?:Found|Expected|expected) (?:\w+ )*(?:dtype|scalar type)|can't be cast to"
     r"|only supports floating-point|could not infer output dtype|not intended to support"
+    r"|would fall back to the CPU|not currently supported on the NPU backend"
+    r"|with arguments from the '(?:CUDA|npu|PrivateUse1)' backend"
 )
 _NO_KERNEL = {
     "torch": re.compile(_TORCH_LACKS_DTYPE),
@@ -34,4 +37,6 @@ _NO_KERNEL = {
 
 @lru_cache(maxsize=1024)
 def is_refusal(framework: str, raised: Raised) -> bool:
-    return raised.in_setup or bool(_NO_KERNEL[framework].search(raised.message))
+    if raised.in_setup or raised.error == FELL_BACK:
+        return True
+    return bool(_NO_KERNEL[framework].search(raised.message))

@@ -16,6 +16,9 @@ from opdiff.run.options import OPTIONS
 def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("opdiff")
     for option in OPTIONS:
+        if option.is_flag:
+            group.addoption(f"--opdiff-{option.name}", action="store_true", help=option.help)
+            continue
         group.addoption(
             f"--opdiff-{option.name}",
             action="append" if option.repeats else "store",

@@ -1,5 +1,7 @@
 """One pytest item for each pair."""
 
+import math
+import time
 from collections.abc import Generator, Iterator
 from pathlib import Path
 from typing import Any
@@ -8,11 +10,11 @@ import msgspec
 import pytest
 
 from opdiff.catalogue.model import Pair, Row
-from opdiff.catalogue.pairs import select_pairs
 from opdiff.plugin import cases_folder
 from opdiff.report.text import describe_finding, describe_news
 from opdiff.results import gate
-from opdiff.results.model import PairResult
+from opdiff.results.model import OUT_OF_TIME, PairResult
+from opdiff.run.entries import blank_result, unrun_result
 from opdiff.run.laboratory import Laboratory
 from opdiff.run.preflight import Run
 
@@ -22,9 +24,21 @@ RESULT_ATTRIBUTE = "opdiff_result"
 class Suite:
     """The plugin of every process that collects and runs items."""
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Run, number: int = 0, objection: str = "") -> None:
+        """`number` is that of the xdist worker. With an `objection`, it must run nothing."""
         self.run = run
-        self.laboratory = Laboratory(run)
+        self._objection = objection
+        self._laboratory = Laboratory(run, number=number)
+        self._deadline = time.monotonic() + (run.settings.budget or math.inf)
+
+    def examine(self, row: Row) -> PairResult:
+        if self._objection:
+            return msgspec.structs.replace(
+                blank_result(row, "harness-error"), reason=self._objection
+            )
+        if isinstance(row, Pair) and time.monotonic() > self._deadline:
+            return unrun_result(row, OUT_OF_TIME)
+        return self._laboratory.examine(row)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collect_directory(self, path: Path, parent: pytest.Collector) -> Any:
@@ -46,15 +60,14 @@ class Suite:
         return report
 
     def pytest_unconfigure(self) -> None:
-        self.laboratory.close()
+        self._laboratory.close()
 
 
 class CasesFolder(pytest.Directory):
     suite: Suite
 
     def collect(self) -> Iterator[pytest.Item]:
-        settings = self.suite.run.settings
-        for pair in select_pairs(settings.targets, settings.apis, settings.shard):
+        for pair in self.suite.run.rows():
             yield PairItem.from_parent(self, name=pair.name, pair=pair, suite=self.suite)
 
 
@@ -68,7 +81,7 @@ class PairItem(pytest.Item):
             self.extra_keyword_matches.update(pair.case.family.split("."))
 
     def runtest(self) -> None:
-        self.result = result = self.suite.laboratory.examine(self.pair)
+        self.result = result = self.suite.examine(self.pair)
         if result.status == "harness-error":
             pytest.fail(f"harness error, not a finding: {result.reason}", pytrace=False)
         if gate.fails(result, self.suite.run.baselines[result.target]):

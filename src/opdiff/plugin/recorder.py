@@ -1,49 +1,60 @@
 """Gathers the pairs' results and writes the files. Under xdist only the controller does."""
 
+import signal
+import threading
+import time
 from collections.abc import Sequence
-from datetime import datetime, timezone
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 import msgspec
 import pytest
+from msgspec.structs import replace
 
-from opdiff.catalogue.pairs import select_pairs
 from opdiff.errors import OpdiffError
 from opdiff.plugin.items import RESULT_ATTRIBUTE
-from opdiff.report.page import write_page
-from opdiff.report.text import summary_lines
+from opdiff.plugin.remote import hand_over
+from opdiff.report.text import seed_line, summary_lines
 from opdiff.results import gate
-from opdiff.results.causes import shared_causes
 from opdiff.results.model import PairResult, Results
-from opdiff.results.store import write_results
 from opdiff.run.entries import blank_result
+from opdiff.run.output import Output, write_run
 from opdiff.run.preflight import Run
-
-RUN_KEY = "opdiff_run"
 
 
 class Recorder:
     def __init__(self, run: Run, config: pytest.Config) -> None:
         self._run = run
-        self._config = config
-        settings = run.settings
-        self._pairs = {
-            p.name: p for p in select_pairs(settings.targets, settings.apis, settings.shard)
-        }
-        self._selected: set[str] = set()
-        self._finished: dict[str, PairResult] = {}
+        self._started = time.monotonic()
+        self._rows = {row.name: row for row in run.rows()}
+        self._selected: set[str] | None = None
+        self._has_news = False
+        self._output = None if config.option.collectonly else Output(run, run.earlier_pairs())
         self.results: Results | None = None
         self.failure: OpdiffError | None = None
+        if self._output:
+            config.add_cleanup(self._output.close)
+        if threading.current_thread() is threading.main_thread():
+            # CI services cancel a job with SIGTERM.
+            before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+            config.add_cleanup(lambda: _restore(before))
+
+    def pytest_report_header(self) -> list[str]:
+        settings = self._run.settings
+        return [f"opdiff: {seed_line(settings.seed)}"] * (settings.profile == "nightly")
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_configure_node(self, node: Any) -> None:
-        node.workerinput[RUN_KEY] = msgspec.json.encode(self._run).decode()
+        run, budget = self._run, self._run.settings.budget
+        if budget:
+            # A worker that replaces a dead one gets only what is left.
+            left = max(budget - (time.monotonic() - self._started), 1e-9)
+            run = replace(run, settings=replace(run.settings, budget=left))
+        hand_over(run, node)
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_xdist_node_collection_finished(self, ids: Sequence[str]) -> None:
-        self._selected |= self._pairs.keys() & map(_item_name, ids)
+        self._selected = (self._selected or set()) | (self._rows.keys() & map(_item_name, ids))
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:
         self.pytest_xdist_node_collection_finished([item.nodeid for item in session.items])
@@ -51,39 +62,35 @@ class Recorder:
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         name = _item_name(report.nodeid)
         if text := getattr(report, RESULT_ATTRIBUTE, None):
-            self._finished[name] = msgspec.json.decode(text, type=PairResult)
-        elif report.failed and name in self._pairs:
-            self._finished[name] = blank_result(self._pairs[name], "harness-error")
-            self._finished[name].reason = "the pytest process that ran this pair died"
+            pair = msgspec.json.decode(text, type=PairResult)
+        elif report.failed and name in self._rows:
+            pair = blank_result(self._rows[name], "harness-error")
+            pair.reason = "the pytest process that ran this pair died"
+        else:
+            return
+        assert self._output
+        self._has_news = True
+        try:
+            self._output.add(pair)
+        except OpdiffError as error:
+            # The pair is still in memory, and the disk may have room again by the end.
+            self.failure = error
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         # A run that finished nothing must not replace the last report. A shard may be empty.
-        if self._config.option.collectonly or (self._pairs and not self._finished):
+        if self._output is None or (self._rows and not self._has_news):
             return
-        settings = self._run.settings
-        pairs = [self._finished[name] for name in sorted(self._finished)]
-        self.results = Results(
-            format=1,
-            opdiff=version("opdiff"),
-            created=datetime.now(timezone.utc).isoformat(timespec="seconds"),
-            profile=settings.profile,
-            seed=settings.seed,
-            shard="{}/{}".format(*settings.shard),
-            complete=self._selected <= self._finished.keys(),
-            environments=self._run.environments,
-            baselines=self._run.baselines,
-            pairs=pairs,
-            causes=shared_causes(pairs),
-        )
+        self.results = self._output.results((self._selected or set()) <= self._output.pairs.keys())
         try:
-            write_results(self.results, Path(settings.out))
-            write_page(self.results, Path(settings.out))
+            write_run(self.results, Path(self._run.settings.out))
+            self.failure = None
         except OpdiffError as error:
             self.failure = error
         broken = any(pair.status == "harness-error" for pair in self.results.pairs)
         if self.failure or broken:
             session.exitstatus = 2
-        elif not self._pairs and session.exitstatus == pytest.ExitCode.NO_TESTS_COLLECTED:
+        elif session.exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.NO_TESTS_COLLECTED):
+            # The pairs that a resumed run took over count too.
             session.exitstatus = gate.exit_status(self.results)
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
@@ -92,11 +99,15 @@ class Recorder:
             for line in self.closing_lines():
                 terminalreporter.line(line)
 
-    def closing_lines(self) -> list[str]:
+    def closing_lines(self, lists_news: bool = True) -> list[str]:
         assert self.results is not None
         page = Path(self._run.settings.out) / "index.html"
         last = f"opdiff: {self.failure}" if self.failure else f"Report: {page}"
-        return [*summary_lines(self.results), last]
+        return [*summary_lines(self.results, lists_news), last]
+
+
+def _restore(handler: Any) -> None:
+    signal.signal(signal.SIGTERM, signal.SIG_DFL if handler is None else handler)
 
 
 def _item_name(node_id: str) -> str:

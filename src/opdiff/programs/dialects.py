@@ -2,8 +2,12 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
+
+from opdiff.programs import devices
+from opdiff.programs.devices import Device
+from opdiff.versions import is_before
 
 
 @dataclass(frozen=True)
@@ -17,8 +21,7 @@ class Dialect:
     to_numpy: str
     bfloat16_to_numpy: str
     seed: str
-    devices: Mapping[str, tuple[str, ...]]
-    """The lines that select each device."""
+    devices: Mapping[str, Device]
     prelude: tuple[str, ...] = ()
     """Run once in a process, before its first operation."""
     dtype_names: Mapping[str, str] = field(default_factory=dict)
@@ -28,12 +31,18 @@ class Dialect:
     cast: str = "layer.to(dtype={})"
     array_apis: tuple[str, ...] = ()
     """Prefixes of the APIs that take and return numpy arrays where torch has tensors."""
+    compile: str = ""
+    """Makes a function run as one graph."""
 
     def dtype(self, name: str) -> str:
         return f"{self.name}.{self.dtype_names.get(name, name)}"
 
     def start(self, device: str) -> tuple[str, ...]:
-        return (*self.devices[device], *self.prelude)
+        return (*self.devices[device].lines, *self.prelude)
+
+    def of_version(self, version: str) -> "Dialect":
+        is_early = self.name == "mindspore" and is_before(version, "2.5")
+        return _EARLY_MINDSPORE if is_early else self
 
 
 TORCH = Dialect(
@@ -45,11 +54,7 @@ TORCH = Dialect(
     to_numpy="{}.numpy(force=True)",
     bfloat16_to_numpy="{}.float().numpy(force=True)",
     seed="torch.manual_seed({})",
-    devices={
-        "cpu": (),
-        "cuda": ('torch.set_default_device("cuda")',),
-        "ascend": ("import torch_npu", 'torch.set_default_device("npu")'),
-    },
+    devices=devices.TORCH_DEVICES,
 )
 MINDSPORE = Dialect(
     name="mindspore",
@@ -60,15 +65,7 @@ MINDSPORE = Dialect(
     to_numpy="{}.asnumpy()",
     bfloat16_to_numpy="{}.astype(mindspore.float32).asnumpy()",
     seed="mindspore.set_seed({})",
-    devices={
-        # Its idle threads spin, which takes the cores from the other workers.
-        "cpu": (
-            'mindspore.set_device("CPU")',
-            "mindspore.device_context.cpu.op_tuning.threads_num(1)",
-        ),
-        "cuda": ('mindspore.set_device("GPU")',),
-        "ascend": ('mindspore.set_device("Ascend")',),
-    },
+    devices=devices.MINDSPORE_DEVICES,
     # Without it a call takes milliseconds, and its error may surface in the next call.
     prelude=("mindspore.runtime.launch_blocking()",),
     dtype_names={"bool": "bool_"},
@@ -81,6 +78,12 @@ MINDSPORE = Dialect(
     evaluate="layer.set_train(False)",
     cast="[x.set_dtype({}) for x in mindspore_tensors(layer).values()]",
     array_apis=("mindspore.dataset.",),
+    compile="mindspore.jit({})",
+)
+_EARLY_MINDSPORE = replace(
+    MINDSPORE,
+    devices=devices.EARLY_MINDSPORE_DEVICES,
+    prelude=("mindspore.set_context(mode=mindspore.PYNATIVE_MODE, pynative_synchronize=True)",),
 )
 PADDLE = Dialect(
     name="paddle",
@@ -91,17 +94,13 @@ PADDLE = Dialect(
     to_numpy="{}.numpy()",
     bfloat16_to_numpy='{}.astype("float32").numpy()',
     seed="paddle.seed({})",
-    devices={
-        "cpu": ('paddle.set_device("cpu")',),
-        "cuda": ('paddle.set_device("gpu")',),
-        "ascend": ('paddle.set_device("npu")',),
-    },
+    devices=devices.PADDLE_DEVICES,
     # Paddle's handler turns some aborts into hangs.
     prelude=("paddle.disable_signal_handler()",),
+    # Without `full_graph`, what cannot be compiled quietly runs eagerly.
+    compile="paddle.jit.to_static({}, full_graph=True)",
 )
 DIALECTS = {dialect.name: dialect for dialect in (MINDSPORE, PADDLE, TORCH)}
-DEVICES = ("ascend", "cuda", "cpu")
-"""Best first."""
 
 _IMPORTS = {
     "collections": "import collections",

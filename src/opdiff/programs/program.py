@@ -23,6 +23,8 @@ class Program:
     """The input that an in-place call should leave its result in."""
     effort: float = 1.0
     """How many times the usual time limit it needs."""
+    is_compiled: bool = False
+    """A compiler reads a function's source, so the program must be in a file."""
 
     @property
     def helpers(self) -> tuple[str, ...]:

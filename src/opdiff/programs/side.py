@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from opdiff.inputs.values import Call, Tensor
 from opdiff.programs import views
+from opdiff.programs.compiling import compiled
 from opdiff.programs.dialects import Dialect
 from opdiff.programs.gradients import differentiated
 from opdiff.programs.layers import Layer, LayerCode
@@ -14,6 +15,7 @@ from opdiff.programs.program import Program
 from opdiff.programs.spellings import Spelling
 
 _WEIGHTS_PER_LIMIT = 1_000_000
+_COMPILING = 2
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,7 @@ class Side:
     in_place: bool = False
     view: str | None = None
     layer: Layer | None = None
+    compiles: bool = False
 
     @property
     def tensors_as_arrays(self) -> bool:
@@ -33,7 +36,7 @@ class Side:
 
     def call_text(self, call: Call) -> str:
         """The call alone, for a reader."""
-        return replace(self, view=None, layer=None).program(call).body
+        return replace(self, view=None, layer=None, compiles=False).program(call).body
 
     def program(self, call: Call, draws: int = 0, seed: int = 0) -> Program:
         """A `seed` of 0 is for a call that is not random."""
@@ -98,7 +101,10 @@ class Side:
 
     def _written(self, call: Call) -> tuple[Literals, list[str]]:
         literals = Literals(self.dialect, self.tensors_as_arrays)
-        return literals, self.spelling.write(call, literals)
+        steps = self.spelling.write(call, literals)
+        if self.compiles:
+            steps = compiled(self.dialect, steps, literals.variables)
+        return literals, steps
 
     def _layer_code(self, call: Call, lines: list[str]) -> LayerCode:
         assert self.layer
@@ -123,7 +129,10 @@ class Side:
             setup = [*self.dialect.before_empty_input, *setup]
         shapes = self.layer.shapes_of(call) if self.layer and self.layer.shapes_of else {}
         effort = 1 + sum(map(math.prod, shapes.values())) / _WEIGHTS_PER_LIMIT
-        return Program(literals.arrays, "\n".join(setup), "\n".join(lines), effort=effort)
+        program = Program(literals.arrays, "\n".join(setup), "\n".join(lines), effort=effort)
+        if self.compiles:
+            return replace(program, effort=effort * _COMPILING, is_compiled=True)
+        return program
 
 
 def _overwriting(name: str, value: object) -> str:

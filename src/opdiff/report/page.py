@@ -7,6 +7,7 @@ from typing import get_args
 import jinja2
 
 from opdiff.files import write_atomically
+from opdiff.report.text import FAULTS
 from opdiff.results import gate
 from opdiff.results.model import ClaimVerdict, Member, PairResult, Results, Severity, Status
 
@@ -20,7 +21,7 @@ _CLAIMS = {
 }
 
 
-def render_page(results: Results) -> str:
+def template(name: str) -> jinja2.Template:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("opdiff.report", "."),
         autoescape=True,
@@ -28,6 +29,10 @@ def render_page(results: Results) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    return environment.get_template(name)
+
+
+def render_page(results: Results) -> str:
     totals = {}
     for target in results.baselines:
         pairs = [pair for pair in results.pairs if pair.target == target]
@@ -40,12 +45,13 @@ def render_page(results: Results) -> str:
             compared=sum(pair.compared for pair in pairs),
             new=sum(finding.new for finding in findings),
         )
-    return environment.get_template("page.html").render(
+    return template("page.html").render(
         results=results,
         totals=totals,
         statuses=[s for s in get_args(Status) if any(total[s] for total in totals.values())],
         severities=_SEVERITIES,
         claims=_CLAIMS,
+        faults=FAULTS,
         verdicts=get_args(ClaimVerdict),
         cause_of={member.finding: cause for cause in results.causes for member in cause.members},
         shown_under=_shown_under(results),

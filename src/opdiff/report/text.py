@@ -3,9 +3,15 @@
 from collections import Counter
 
 from opdiff.results import gate
-from opdiff.results.model import Finding, PairResult, Results
+from opdiff.results.model import OUT_OF_TIME, Finding, PairResult, Results
 
 _MOST_LISTED = 20
+FAULTS = {
+    "api": "the API's fault: a plain call on the CPU differs too",
+    "device": "the device's fault: the same call on the CPU does not show it",
+    "compiler": "the compiler's fault: the same call without it does not show it",
+    "unknown": "not known whose fault: the plain call on the CPU gives no verdict",
+}
 
 
 def pair_title(pair: PairResult) -> str:
@@ -13,7 +19,12 @@ def pair_title(pair: PairResult) -> str:
 
 
 def describe_finding(finding: Finding) -> str:
-    return f"{finding.kind} ({finding.severity}): {finding.when}"
+    fault = f" [{FAULTS[finding.fault].partition(':')[0]}]" if finding.fault else ""
+    return f"{finding.kind} ({finding.severity}): {finding.when}{fault}"
+
+
+def seed_line(seed: int) -> str:
+    return f"Seed {seed}. To get the same inputs again, add --seed {seed}."
 
 
 def describe_news(pair: PairResult) -> str:
@@ -30,7 +41,7 @@ def describe_news(pair: PairResult) -> str:
     return "\n".join(blocks)
 
 
-def summary_lines(results: Results) -> list[str]:
+def summary_lines(results: Results, lists_news: bool = True) -> list[str]:
     lines = []
     for target, baseline in results.baselines.items():
         environment = results.environments[target]
@@ -39,12 +50,16 @@ def summary_lines(results: Results) -> list[str]:
         verdicts = Counter(claim.verdict for pair in pairs for claim in pair.claims).most_common()
         statuses = Counter(pair.status for pair in pairs).most_common()
         lines += [
-            f"{target} {environment.version} on {environment.device}: {len(pairs)} pairs"
+            f"{target} {environment.version} on {environment.device}"
+            + f", {environment.mode}" * (environment.mode != "eager")
+            + f": {len(pairs)} pairs"
             + "".join(f", {count} {status}" for status, count in statuses),
             f"  {sum(pair.compared for pair in pairs):,} samples compared; "
             f"{len(findings)} findings, {sum(f.severity == 'silent' for f in findings)} silent, "
             f"{sum(f.new for f in findings)} new",
         ]
+        if places := sum((Counter(pair.computed_on) for pair in pairs), Counter[str]()):
+            lines.append(f"  computed on: {', '.join(f'{p} {n:,}' for p, n in places.items())}")
         if verdicts:
             lines.append(f"  claims: {', '.join(f'{n} {verdict}' for verdict, n in verdicts)}")
         if baseline is None or not baseline.exact:
@@ -56,7 +71,21 @@ def summary_lines(results: Results) -> list[str]:
         elif not baseline.same_processor:
             lines.append("  The baseline is from another kind of processor, so less can fail.")
     titled = [(pair_title(pair), pair) for pair in results.pairs]
+    lines += _news(titled) if lists_news else []
     lines += _capped(
+        [f"Harness error: {t}: {p.reason}" for t, p in titled if p.status == "harness-error"]
+    )
+    if unreached := sum(pair.reason == OUT_OF_TIME for pair in results.pairs):
+        lines.append(f"The time budget ran out with {unreached} pairs to go; --resume runs them.")
+    if not results.complete:
+        lines.append("The run is incomplete: not every pair has a result. --resume runs the rest.")
+    if results.profile == "nightly":
+        lines.append(seed_line(results.seed))
+    return lines
+
+
+def _news(titled: list[tuple[str, PairResult]]) -> list[str]:
+    lines = _capped(
         [f"New: {t}: {describe_finding(f)}" for t, p in titled for f in p.findings if f.new]
     )
     lines += _capped([f"Now {p.status}: {t}" for t, p in titled if gate.stopped_running(p)])
@@ -68,11 +97,6 @@ def summary_lines(results: Results) -> list[str]:
         ]
     )
     lines += _capped([f"Intermittent: {t}: {what}" for t, p in titled for what in p.intermittent])
-    lines += _capped(
-        [f"Harness error: {t}: {p.reason}" for t, p in titled if p.status == "harness-error"]
-    )
-    if not results.complete:
-        lines.append("The run is incomplete: it ended before every pair had a result.")
     return lines
 
 

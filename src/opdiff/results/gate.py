@@ -2,13 +2,13 @@
 
 from opdiff.results.model import BaselineUsed, Finding, PairResult, Results
 
-_RAN = ("agrees", "diverges")
+RAN = ("agrees", "diverges")
 _NO_LONGER_RUNS = ("unsupported", "missing")
 _BY_KERNEL = ("value", "nonfinite", "gradient", "state", "distribution", "crash", "hang")
 
 
 def stopped_running(pair: PairResult) -> bool:
-    return pair.baseline_status in _RAN and pair.status in _NO_LONGER_RUNS
+    return pair.baseline_status in RAN and pair.status in _NO_LONGER_RUNS
 
 
 def has_news(pair: PairResult) -> bool:

@@ -5,6 +5,8 @@ from typing import Any, Literal
 from msgspec import Struct
 
 FORMAT = 1
+OUT_OF_TIME = "the time budget ran out before it"
+"""The reason of a pair that is untested for that."""
 
 Status = Literal[
     "agrees", "diverges", "unsupported", "missing", "excluded", "untested", "harness-error"
@@ -24,6 +26,9 @@ Kind = Literal[
     "crash",
     "hang",
 ]
+Replayed = Kind | Literal["agrees"]
+Mode = Literal["eager", "compiled"]
+Fault = Literal["", "api", "device", "compiler", "unknown"]
 Severity = Literal["silent", "edge", "loud"]
 Phase = Literal["forward", "backward", "repeated backward", "initial"]
 ClaimVerdict = Literal[
@@ -45,6 +50,11 @@ class Environment(Struct):
     numpy: str
     processor: str = ""
     """Its maker and widest vector instructions."""
+    commit: str = ""
+    """That of the framework's build."""
+    mode: Mode = "eager"
+    accelerator: dict[str, str] = {}
+    """The card's name, and the versions of its driver and toolkit."""
 
 
 class Witness(Struct):
@@ -89,6 +99,10 @@ class KnownFinding(Struct, kw_only=True):
     """The target's wrong result changes from run to run. Even when new, it fails no run."""
     phase: Phase = "forward"
     """What differs: the call, its gradients (once or repeated), or a new layer's weights."""
+    versions: list[str] = []
+    """The versions of the target in which it has been seen, oldest first."""
+    fixed_in: str = ""
+    """The first version after those in which its input ran and agreed."""
 
 
 class Finding(KnownFinding, kw_only=True):
@@ -108,6 +122,8 @@ class Finding(KnownFinding, kw_only=True):
     """Barely beyond rounding on every sample. Even when new, it fails no run."""
     torch_rejects: bool = False
     """The witness is input that torch raises on."""
+    fault: Fault = ""
+    """On an accelerator or when compiled: whose it is, by the same call without them."""
     new: bool
     """Not in the baseline that the run was compared with."""
 
@@ -184,6 +200,15 @@ class PairResult(Struct, kw_only=True):
     """For a composed pair, opdiff's own code. Its findings are not the vendor's."""
     unvaried: list[str] = []
     """Parameters that both sides have, but that no sample varied."""
+    replayed: dict[str, Replayed] = {}
+    """What the inputs of other runs' findings gave here, by a hash of kind, phase and input."""
+    computed_on: dict[str, int] = {}
+    """On an accelerator: samples by where they ran. Those on `cpu` were not compared."""
+
+    @property
+    def name(self) -> str:
+        """The pytest id."""
+        return f"{self.torch_api}[{self.target_api or f'{self.target}-composed'}]"
 
 
 class Member(Struct):
@@ -219,6 +244,8 @@ class Results(Struct, kw_only=True):
     profile: Literal["ci", "nightly"]
     seed: int
     shard: str
+    apis: list[str] = []
+    """The patterns of `--api`."""
     complete: bool
     """False if the run ended before every selected pair had a result."""
     environments: dict[str, Environment]

@@ -7,6 +7,8 @@ import msgspec
 
 from opdiff.errors import OpdiffError
 from opdiff.files import read_text, write_atomically
+from opdiff.results.causes import shared_causes
+from opdiff.results.journal import read_journal
 from opdiff.results.model import FORMAT, Results
 
 T = TypeVar("T")
@@ -19,11 +21,16 @@ def write_results(results: Results, folder: Path) -> None:
 
 
 def read_results(path: Path) -> Results:
-    """`path` is a run's folder or its results.json."""
+    """`path` is a run's folder or its results.json. A killed run gets the pairs of its journal."""
     path = path / RESULTS_FILE if path.is_dir() else path
     content = parse_json(read_text(path), str(path))
     check_format(content, str(path))
-    return convert(content, Results, str(path))
+    results = convert(content, Results, str(path))
+    if not results.complete and (later := read_journal(path.parent, results.created)):
+        pairs = {pair.name: pair for pair in (*results.pairs, *later)}
+        results.pairs = [pairs[name] for name in sorted(pairs)]
+        results.causes = shared_causes(results.pairs)
+    return results
 
 
 def parse_json(text: str, where: str) -> Any:

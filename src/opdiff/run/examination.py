@@ -1,8 +1,9 @@
 """All the work for one pair, from its name to its entry in the results."""
 
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
-from opdiff.baselines.matching import is_known
+from opdiff.baselines.matching import input_id, is_known
 from opdiff.baselines.model import KnownPair
 from opdiff.catalogue.model import Pair
 from opdiff.findings import history, support, wording
@@ -20,23 +21,34 @@ from opdiff.plan.parameters import unvaried
 from opdiff.programs.binding import Installed, candidate_ports
 from opdiff.programs.spellings import Bound
 from opdiff.results.model import Example, Finding, Gone, PairResult, Status
+from opdiff.run.blame import assign_faults
 from opdiff.run.entries import blank_result
-from opdiff.run.replay import replay
+from opdiff.run.replay import outcomes, replay
 from opdiff.workers.worker import Worker
 
 
+@dataclass(frozen=True)
+class Brief:
+    """How a pair is to be searched, and what is known of it."""
+
+    depth: Depth
+    explores: bool = False
+    compiles: bool = False
+    is_draft: bool = False
+    """For whoever writes a case: findings are not confirmed."""
+    known: KnownPair | None = None
+    """In the baseline."""
+    elsewhere: Sequence[KnownPair] = ()
+    """In other versions and earlier runs."""
+
+
 class Examination:
-    def __init__(
-        self,
-        pair: Pair,
-        reference: Reference,
-        worker: Worker,
-        known: KnownPair | None,
-        depth: Depth,
-    ) -> None:
+    def __init__(self, pair: Pair, reference: Reference, worker: Worker, brief: Brief) -> None:
+        known = brief.known
+        self._brief = brief
         self._pair = pair
         self._space = reference.space
-        self._depth = depth
+        self._depth = brief.depth
         self._reference = reference
         self._worker = worker
         self._known = known.findings if known else []
@@ -45,11 +57,13 @@ class Examination:
         self._result.unsteady = bool(known and known.unsteady)
         self._witnesses: dict[str, Sample] = {}
 
-    def run(self, nightly: bool) -> PairResult:
-        pair, result = self._pair, self._result
+    def run(self, on_cpu: Callable[[], Worker]) -> PairResult:
+        """`on_cpu` gives the target's worker for the CPU. It is called only on an accelerator."""
+        pair, result, nightly = self._pair, self._result, self._brief.explores
         # Frameworks keep state between calls. A pair's result must not depend on which pairs
         # happened to run before it.
         self._worker.restart()
+        self._worker.start()
         installed = self._worker.describe(pair.target_api) if pair.target_api else Installed(True)
         if not installed.exists:
             likely = f"; the likely name is {installed.likely_name}" * bool(installed.likely_name)
@@ -63,6 +77,7 @@ class Examination:
         search = Search(self._space, trials)
         search.run_plan(self._depth)
         refusal = trials.verdict(self._space.plainest).differences.get(Aspect.REFUSED)
+        result.computed_on = support.places(search)
         if refusal and not search.has_kernel():
             return self._not_run("unsupported", refusal.summary)
         if nightly and not pair.case.nightly_only:
@@ -81,6 +96,8 @@ class Examination:
         deaths = dict.fromkeys(self._worker.unrepeated_deaths)
         result.intermittent += [f"the process {how}" for how in deaths]
         self._attach_fix(trials)
+        assign_faults(result.findings, trials, on_cpu)
+        self._replay_others(trials)
         result.status = "diverges" if result.findings else "agrees"
         if not pair.target_api:
             result.recipe = summed_up(pair.port.call or "", found, result.compared)
@@ -109,6 +126,7 @@ class Examination:
         """Of the ways to follow the tables, the first of those that raise least."""
         worker = self._worker
         side = replace(self._reference.side, dialect=worker.dialect, api=self._pair.target_api)
+        side = replace(side, compiles=self._brief.compiles)
         if side.layer and side.layer.shapes_of:
             weights = self._pair.port.weights
             side = replace(side, layer=replace(side.layer, weights=weights))
@@ -132,10 +150,9 @@ class Examination:
     def _record(self, trials: Trials, divergence: Divergence) -> None:
         """Add a finding. Unless the baseline has its very id, a fresh process must repeat it."""
         finding = write_finding(self._pair, trials, divergence, trials.verdict(divergence.witness))
-        is_draft = self._depth is Depth.SINGLES
         if stored := next((known for known in self._known if known.id == finding.id), None):
             finding.erratic = stored.erratic
-        elif not is_draft:
+        elif not self._brief.is_draft:
             verdict = trials.confirm(divergence.witness)
             if not verdict.shows(divergence.aspect):
                 self._result.intermittent.append(f"{finding.kind}: {finding.when}")
@@ -206,8 +223,17 @@ class Examination:
                 self._result.findings.append(finding)
                 self._witnesses[finding.id] = outcome.witness
 
+    def _replay_others(self, forward: Trials) -> None:
+        """Last, since an input that crashed another version may corrupt this one's process."""
+        result, elsewhere = self._result, self._brief.elsewhere
+        own = set(map(input_id, result.findings))
+        stored = [*self._known, *(finding for pair in elsewhere for finding in pair.findings)]
+        unsteady = result.unsteady or any(pair.unsteady for pair in elsewhere)
+        result.replayed = outcomes((f for f in stored if input_id(f) not in own), forward, unsteady)
+
     def _attach_fix(self, trials: Trials) -> None:
-        if self._pair.port.fix and self._result.findings:
+        # A fix is several statements, and a compiled run compiles only one.
+        if self._pair.port.fix and self._result.findings and not self._brief.compiles:
             check = FixCheck(self._pair, trials, self._depth)
             for finding in self._result.findings:
                 finding.fix = check.fix_for(self._witnesses[finding.id], finding.phase)

@@ -1,20 +1,23 @@
 """What one pytest process keeps from pair to pair: workers, baselines and torch's answers."""
 
 import traceback
-from functools import cache
+from functools import partial
 from pathlib import Path
 
-from opdiff.baselines.model import Baseline, KnownPair, read_baseline
+from opdiff.baselines.lifetimes import date_findings
+from opdiff.baselines.model import Baseline, KnownPair
+from opdiff.baselines.observed import read_observed
 from opdiff.catalogue.model import Pair, Row
 from opdiff.catalogue.tables import usage
 from opdiff.findings.claim_verdicts import Evidence, judge_claim
 from opdiff.findings.reference import Reference
 from opdiff.plan.covering import Depth
 from opdiff.plan.space import Space
+from opdiff.programs.compiling import obstacle
 from opdiff.results import gate
 from opdiff.results.model import PairResult
 from opdiff.run.entries import blank_result, unrun_result
-from opdiff.run.examination import Examination
+from opdiff.run.examination import Brief, Examination
 from opdiff.run.preflight import Run, framework_of
 from opdiff.workers.worker import Worker
 
@@ -25,8 +28,11 @@ _HEAP_FILLS = (0, 0xA5, 0, 0x40, 0)
 
 
 class Laboratory:
-    def __init__(self, run: Run, depth: Depth | None = None) -> None:
+    def __init__(self, run: Run, depth: Depth | None = None, number: int = 0) -> None:
+        """Laboratories that run at once have numbers in a row, and so get different cards."""
         self._run = run
+        self._number = number
+        self._files: dict[str, dict[str, Baseline]] = {}
         self._depth = depth
         self._workers: dict[str, Worker] = {}
         self._space: Space | None = None
@@ -38,6 +44,10 @@ class Laboratory:
             return unrun_result(pair)
         if pair.case.nightly_only and self._run.settings.profile != "nightly":
             return unrun_result(pair, f"only the nightly profile runs it: {pair.case.nightly_only}")
+        environment = self._run.environments[pair.target]
+        pair = pair.of_version(environment.version)
+        if environment.mode == "compiled" and (reason := obstacle(pair)):
+            return unrun_result(pair, reason)
         try:
             result = self._examine(pair)
             if self._known(pair) and gate.fails(result, self._run.baselines.get(pair.target)):
@@ -63,7 +73,7 @@ class Laboratory:
         Executors inherit their parent's addresses, so each search gets a new parent. One is enough
         for a framework that has no unsteady pair.
         """
-        known = _baseline(self._run.baseline_files[pair.target]).pairs.values()
+        known = self._read(self._run.baseline_files[pair.target], pair.target).pairs.values()
         has_strayed = any(entry.unsteady for entry in known)
         try:
             for heap_fill in _HEAP_FILLS if has_strayed else _HEAP_FILLS[:1]:
@@ -88,15 +98,27 @@ class Laboratory:
             result = blank_result(pair, "untested")
             result.reason = f"the reference has no {pair.torch_api}; is its package installed?"
             return result
-        depth = self._depth or _depth_of(pair, settings.profile)
-        known = self._known(pair)
-        examination = Examination(pair, self._reference, target, known, depth)
-        result = examination.run(nightly=settings.profile == "nightly")
+        compiles = settings.mode == "compiled"
+        key = (pair.torch_api, pair.target_api)
+        others = [self._read(path, pair.target) for path in self._run.replay_files[pair.target]]
+        brief = Brief(
+            depth=self._depth or (Depth.SINGLES if compiles else _depth_of(pair, settings.profile)),
+            explores=settings.profile == "nightly" and not compiles,
+            compiles=compiles,
+            is_draft=self._depth is Depth.SINGLES,
+            known=self._known(pair),
+            elsewhere=[other.pairs[key] for other in others if key in other.pairs],
+        )
+        on_cpu = partial(self._worker, pair.target, on_cpu=True)
+        result = Examination(pair, self._reference, target, brief).run(on_cpu)
+        date_findings(result.findings, key, self._run.identity(pair.target), others)
         evidence = Evidence(
             result,
             measured=" and ".join(map(self._version, ("reference", pair.target))),
             is_converted=bool(pair.port.call),
             namesake="" if pair.target_api else _namesake(pair, target),
+            version=self._run.environments[pair.target].version,
+            is_compiled=compiles,
         )
         result.claims = [judge_claim(claim, evidence) for claim in pair.claims]
         return result
@@ -105,15 +127,24 @@ class Laboratory:
         environment = self._run.environments[role]
         return f"{framework_of(role)} {environment.version} on {environment.device}"
 
-    def _worker(self, role: str, heap_fill: int = 0) -> Worker:
-        if role not in self._workers:
-            python, device = self._run.settings.pythons[role], self._run.environments[role].device
-            self._workers[role] = Worker(framework_of(role), python, device, heap_fill)
-        return self._workers[role]
+    def _worker(self, role: str, heap_fill: int = 0, on_cpu: bool = False) -> Worker:
+        name = f"{role} on the CPU" if on_cpu else role
+        if name not in self._workers:
+            python = self._run.settings.pythons[role]
+            device = "cpu" if on_cpu else self._run.environments[role].device
+            card = self._number % self._run.cards[role]
+            self._workers[name] = Worker(framework_of(role), python, device, heap_fill, card)
+        return self._workers[name]
 
     def _known(self, pair: Pair) -> KnownPair | None:
         path = self._run.baseline_files.get(pair.target)
-        return _baseline(path).pairs.get((pair.torch_api, pair.target_api)) if path else None
+        key = (pair.torch_api, pair.target_api)
+        return self._read(path, pair.target).pairs.get(key) if path else None
+
+    def _read(self, path: str, target: str) -> Baseline:
+        if path not in self._files:
+            self._files[path] = read_observed(Path(path))
+        return self._files[path][target]
 
 
 def _news(result: PairResult) -> set[str]:
@@ -129,8 +160,3 @@ def _depth_of(pair: Pair, profile: str) -> Depth:
     """An operation's first name and the names that models use get the most care."""
     matters = pair.torch_api == pair.case.name or usage().get(pair.torch_api, 0) >= _IN_USE
     return Depth.FULL if matters or profile == "nightly" else Depth.LIGHT
-
-
-@cache
-def _baseline(path: str) -> Baseline:
-    return read_baseline(Path(path))

@@ -3,15 +3,23 @@
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from datetime import datetime, timezone
+from importlib.metadata import version
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from opdiff.baselines.library import nearest_baseline
+from opdiff.baselines.library import nearest_baseline, other_versions
 from opdiff.baselines.model import Identity, read_baseline
+from opdiff.baselines.observed import read_observed
+from opdiff.catalogue.model import Row
 from opdiff.catalogue.pairs import select_pairs
 from opdiff.errors import OpdiffError
-from opdiff.results.model import BaselineUsed, Environment
+from opdiff.inputs.stream import stable_hash
+from opdiff.results.causes import shared_causes
+from opdiff.results.model import BaselineUsed, Environment, PairResult, Results
+from opdiff.run.resuming import earlier_run, finished_pairs
 from opdiff.run.settings import Settings
 from opdiff.workers.probe import Installation, probe
 from opdiff.workers.worker import Worker
@@ -21,9 +29,48 @@ class Run(Struct, frozen=True):
     """Settings resolved against this machine. xdist's controller sends it to its workers."""
 
     settings: Settings
-    environments: dict[str, Environment]
-    baselines: dict[str, BaselineUsed | None]
-    baseline_files: dict[str, str]
+    environments: dict[str, Environment] = {}
+    baselines: dict[str, BaselineUsed | None] = {}
+    baseline_files: dict[str, str] = {}
+    replay_files: dict[str, list[str]] = {}
+    """By target: other versions' baselines and earlier runs, whose inputs are replayed."""
+    cards: dict[str, int] = {}
+    finished: frozenset[str] = frozenset()
+    """The pairs that a resumed run has already."""
+
+    def rows(self) -> list[Row]:
+        """What is left to run, in order."""
+        settings = self.settings
+        rows = select_pairs(settings.targets, settings.apis, settings.shard)
+        if settings.budget:
+            # Each seed starts elsewhere, so that short nights add up to the whole suite.
+            rows.sort(key=lambda row: stable_hash(f"{settings.seed}/{row.group}"))
+        return [row for row in rows if row.name not in self.finished]
+
+    def identity(self, target: str) -> Identity:
+        return Identity.of(target, self.environments[target], self.environments["reference"])
+
+    def results(self, pairs: list[PairResult], complete: bool) -> Results:
+        settings = self.settings
+        return Results(
+            format=1,
+            opdiff=version("opdiff"),
+            created=datetime.now(timezone.utc).isoformat(timespec="seconds"),
+            profile=settings.profile,
+            seed=settings.seed,
+            shard="{}/{}".format(*settings.shard),
+            apis=list(settings.apis),
+            complete=complete,
+            environments=self.environments,
+            baselines=self.baselines,
+            pairs=pairs,
+            causes=shared_causes(pairs),
+        )
+
+    def earlier_pairs(self) -> list[PairResult]:
+        folder = Path(self.settings.out)
+        earlier = earlier_run(folder) if self.settings.resume else None
+        return finished_pairs(earlier, self.results([], False), folder) if earlier else []
 
 
 def framework_of(role: str) -> str:
@@ -34,48 +81,67 @@ def preflight(settings: Settings, probe_frameworks: bool = True) -> Run:
     """Without `probe_frameworks`, the run is only good for listing its pairs."""
     select_pairs(settings.targets, settings.apis, settings.shard)
     if not probe_frameworks:
-        return Run(settings, {}, {}, {})
+        return Run(settings)
+    since = {path: read_observed(Path(path)).keys() for path in settings.since}
+    if unrelated := [path for path in since if since[path].isdisjoint(settings.targets)]:
+        raise OpdiffError(f"--since: {unrelated[0]} has no {' or '.join(settings.targets)} results")
+    environments, cards = survey(settings)
+    run = Run(settings, environments, dict.fromkeys(settings.targets), cards=cards)
+    folder = Path(settings.baselines)
+    for target in settings.targets:
+        identity = run.identity(target)
+        if nearest := nearest_baseline(identity, folder):
+            path, found = nearest
+            same_processor = read_baseline(path).processor in ("", environments[target].processor)
+            run.baselines[target] = BaselineUsed(found.name, found == identity, same_processor)
+            run.baseline_files[target] = str(path)
+        others = other_versions(identity, folder)
+        for other in others:
+            read_baseline(other)
+        run.replay_files[target] = [*map(str, others), *(p for p in since if target in since[p])]
+    _check_writable(Path(settings.out))
+    return replace(run, finished=frozenset(pair.name for pair in run.earlier_pairs()))
+
+
+def survey(settings: Settings) -> tuple[dict[str, Environment], dict[str, int]]:
+    """For the reference and each target: what this machine has, and how many cards."""
     roles = ("reference", *settings.targets)
     wanted = {role: (framework_of(role), settings.pythons[role]) for role in roles}
     with ThreadPoolExecutor() as threads:
         probes = {key: threads.submit(probe, *key) for key in dict.fromkeys(wanted.values())}
-    environments = {
-        role: _environment(role, probes[key].result(), settings.device)
-        for role, key in wanted.items()
-    }
+    found = {role: probes[key].result() for role, key in wanted.items()}
+    environments = {role: _environment(role, found[role], settings) for role in roles}
     for role, environment in environments.items():
-        if environment.device != "cpu":
-            # A card that is listed may still be busy, or lack its driver.
+        if (environment.device, environment.mode) != ("cpu", "eager"):
             with closing(Worker(*wanted[role], environment.device)) as worker:
-                worker.start()
-
-    baselines: dict[str, BaselineUsed | None] = dict.fromkeys(settings.targets)
-    files = {}
-    for target in settings.targets:
-        identity = Identity.of(target, environments[target], environments["reference"])
-        if nearest := nearest_baseline(identity, Path(settings.baselines)):
-            path, found = nearest
-            same_processor = read_baseline(path).processor in ("", environments[target].processor)
-            baselines[target] = BaselineUsed(found.name, found == identity, same_processor)
-            files[target] = str(path)
-    _check_writable(Path(settings.out))
-    return Run(settings, environments, baselines, files)
+                _try_out(worker, environment)
+    return environments, {role: found[role].devices[environments[role].device] for role in roles}
 
 
-def _environment(role: str, found: Installation, device: str | None) -> Environment:
-    device = "cpu" if role == "reference" else device or found.devices[0]
+def _try_out(worker: Worker, environment: Environment) -> None:
+    """A card that is listed may be busy or go unused, and a compiler may fail on everything."""
+    if problem := worker.check(compiles=environment.mode == "compiled"):
+        how = f"on {environment.device} in {environment.mode} mode"
+        raise OpdiffError(f"{worker.dialect.name} does not work {how}: {problem}")
+    if environment.device != "cpu":
+        environment.accelerator = worker.describe_card()
+
+
+def _environment(role: str, found: Installation, settings: Settings) -> Environment:
+    if role == "reference":
+        return environment_on(found, "cpu")
+    device = settings.device or next(iter(found.devices))
     if device not in found.devices:
         raise OpdiffError(
-            f"{role} {found.version} finds no {device} device here; "
-            f"it can run on: {', '.join(found.devices)}"
+            f"{role} {found.version} finds no {device} device here; it can run on: "
+            f"{', '.join(found.devices)}. `opdiff doctor` says what each device needs"
         )
-    return environment_on(found, device)
+    return replace(environment_on(found, device), mode=settings.mode)
 
 
 def environment_on(found: Installation, device: str) -> Environment:
-    return Environment(
-        found.version, device, found.architecture, found.python, found.numpy, found.processor
-    )
+    software = (found.python, found.numpy, found.processor, found.commit)
+    return Environment(found.version, device, found.architecture, *software)
 
 
 def _check_writable(folder: Path) -> None:

@@ -1,31 +1,28 @@
-"""Runs the stored input of a baseline's finding."""
+"""Runs the stored input of a finding."""
 
-from opdiff.baselines.matching import same_kind
+from collections.abc import Iterable
+
+from opdiff.baselines.matching import input_id, same_kind
 from opdiff.errors import CaseError
 from opdiff.findings import history
 from opdiff.findings.divergence import KINDS, Divergence, kind_of
+from opdiff.findings.phases import trials_for
 from opdiff.findings.trials import Trials
 from opdiff.inputs.choices import Recipe, Sample
 from opdiff.inputs.codec import decode_call
-from opdiff.results.model import Gone, KnownFinding
+from opdiff.oracle.verdict import Aspect, Note, Verdict
+from opdiff.results.model import Gone, KnownFinding, Replayed
+
+_LUCKY_TRIES = 3
+"""Fresh processes that must all agree, where stray memory could be right by chance."""
 
 
 def replay(known: KnownFinding, trials: Trials) -> Divergence | Gone:
-    witness = known.witness
-    sample = Sample(decode_call(witness.call), Recipe(witness.seed, witness.choices))
-    unchecked = Gone(known.id, known.kind, known.when, agrees=False)
-    # The earlier call is not stored, so agreement without it would prove nothing.
-    if known.when.endswith(history.WHEN):
-        return unchecked
-    # The case may have changed since the baseline was written.
-    if not sample.call.arguments.keys() <= set(trials.reference.case.signature.names):
-        return unchecked
-    try:
-        verdict = trials.verdict(sample)
-    except (CaseError, KeyError, IndexError):
-        return unchecked
-
-    aspects = [a for a in KINDS if same_kind(kind_of(a, sample, known.phase), known.kind)]
+    ran = _run(known, trials)
+    if ran is None:
+        return Gone(known.id, known.kind, known.when, agrees=False)
+    sample, verdict = ran
+    aspects = _aspects(known, sample)
     for aspect in aspects:
         if verdict.shows(aspect):
             conditions, variants = (
@@ -43,3 +40,60 @@ def replay(known: KnownFinding, trials: Trials) -> Divergence | Gone:
                 phase=known.phase,
             )
     return Gone(known.id, known.kind, known.when, agrees=not verdict.judged.isdisjoint(aspects))
+
+
+def outcomes(
+    stored: Iterable[KnownFinding], forward: Trials, unsteady: bool
+) -> dict[str, Replayed]:
+    """By input id. An input that could not be judged is left out."""
+    distinct = {input_id(known): known for known in stored}
+    found = {id: outcome_of(known, forward, unsteady) for id, known in sorted(distinct.items())}
+    return {id: outcome for id, outcome in found.items() if outcome}
+
+
+def outcome_of(known: KnownFinding, forward: Trials, unsteady: bool = False) -> Replayed | None:
+    """It agrees only if the aspect that differed was judged, and nothing else differs either."""
+    trials = trials_for(known.phase, forward)
+    ran = _run(known, trials) if trials else None
+    if trials is None or ran is None:
+        return None
+    sample, verdict = ran
+    outcome = _outcome(known, sample, verdict)
+    for _ in range(_LUCKY_TRIES * (unsteady or known.erratic)):
+        if outcome == "agrees":
+            outcome = _outcome(known, sample, trials.confirm(sample))
+    # What is wrong only now and then cannot be shown to be right by a few runs.
+    return None if outcome == "agrees" and known.erratic else outcome
+
+
+def _outcome(known: KnownFinding, sample: Sample, verdict: Verdict) -> Replayed | None:
+    shown = [
+        kind_of(aspect, sample, known.phase)
+        for aspect, difference in verdict.differences.items()
+        if aspect in KINDS and (known.slight or not difference.marginal)
+    ]
+    if any(same_kind(kind, known.kind) for kind in shown):
+        return known.kind
+    if shown:
+        return shown[0]
+    is_judged = not verdict.judged.isdisjoint(_aspects(known, sample))
+    return "agrees" if is_judged and Note.INCONCLUSIVE not in verdict.notes else None
+
+
+def _aspects(known: KnownFinding, sample: Sample) -> list[Aspect]:
+    return [a for a in KINDS if same_kind(kind_of(a, sample, known.phase), known.kind)]
+
+
+def _run(known: KnownFinding, trials: Trials) -> tuple[Sample, Verdict] | None:
+    # The earlier call is not stored, so agreement without it would prove nothing.
+    if known.when.endswith(history.WHEN):
+        return None
+    witness = known.witness
+    # The case may have changed since the input was stored.
+    try:
+        sample = Sample(decode_call(witness.call), Recipe(witness.seed, witness.choices))
+        if not sample.call.arguments.keys() <= set(trials.reference.case.signature.names):
+            return None
+        return sample, trials.verdict(sample)
+    except (CaseError, KeyError, IndexError, ValueError):
+        return None

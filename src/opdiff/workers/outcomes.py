@@ -45,6 +45,8 @@ class Returned:
     output: Output
     changed: frozenset[str] = field(default_factory=frozenset)
     """The inputs that the call wrote to."""
+    place: str = ""
+    """On an accelerator: the device that holds the result, or "unverified"."""
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,7 @@ class Raised:
 @lru_cache(maxsize=1024)
 def _gist(message: str) -> str:
     text = re.split(r"- C\+\+ Call Stack|\[Hint:|\(at /|\n\s*\[/", message)[0]
+    text = re.sub(r"program_\d+_\d+", "program", text.partition("- The Traceback of Net")[0])
     # Results are shared, so the folders of this machine stay out of them.
     text = re.sub(r"(?<![\w.])(?:/[\w.+-]+){2,}/", "", re.sub(r"-{5,}", "", text))
     text = " ".join(text.split())[:400]
@@ -71,6 +74,9 @@ def _gist(message: str) -> str:
 class Died:
     how: str
     hung: bool = False
+
+    def __str__(self) -> str:
+        return f"the process {self.how}"
 
 
 Outcome = Returned | Raised | Died

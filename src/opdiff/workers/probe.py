@@ -1,10 +1,12 @@
 """Asks an interpreter which version of a framework it has, and on which devices."""
 
 import contextlib
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from opdiff.errors import OpdiffError
-from opdiff.programs.dialects import DEVICES, DIALECTS
+from opdiff.programs.devices import DEVICES
+from opdiff.programs.dialects import DIALECTS
 from opdiff.workers.process import ExecutorLost, RequestFailed, WorkerProcess
 
 _ARCHITECTURES = {"amd64": "x86_64", "arm64": "aarch64"}
@@ -16,18 +18,19 @@ class Installation:
     architecture: str
     python: str
     numpy: str
-    devices: tuple[str, ...]
-    """Best first."""
+    devices: Mapping[str, int]
+    """How many of each, best first."""
     processor: str = ""
+    commit: str = ""
 
 
 def probe(framework: str, python: str) -> Installation:
-    with contextlib.closing(WorkerProcess(python, framework, preload=False)) as process:
+    with contextlib.closing(WorkerProcess(python, framework, False, {})) as process:
         process.fork()
         try:
-            found = process.request("load")
-            devices = process.request("devices")
-            process.request("prepare", lines=DIALECTS[framework].start("cpu"))
+            dialect = DIALECTS[framework].of_version(process.request("load"))
+            found = process.request("installation")
+            process.request("prepare", lines=dialect.start("cpu"))
         except ExecutorLost as lost:
             raise OpdiffError(f"importing {framework} under {python}: the process {lost}") from None
         except RequestFailed as failure:
@@ -39,4 +42,7 @@ def probe(framework: str, python: str) -> Installation:
                 "interpreter with --python"
             ) from None
     found["architecture"] = _ARCHITECTURES.get(found["architecture"], found["architecture"])
-    return Installation(**found, devices=tuple(device for device in DEVICES if device in devices))
+    counts = found.pop("devices")
+    return Installation(
+        **found, devices={name: counts[name] for name in DEVICES if counts.get(name)}
+    )

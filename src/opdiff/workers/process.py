@@ -7,6 +7,7 @@ import signal
 import socket
 import subprocess
 import time
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -41,14 +42,15 @@ class RequestFailed(OpdiffError):
 class WorkerProcess:
     """A parent that holds the imported framework, and the executor currently forked from it."""
 
-    def __init__(self, python: str, framework: str, preload: bool, heap_fill: int = 0) -> None:
+    def __init__(
+        self, python: str, framework: str, preload: bool, variables: Mapping[str, str]
+    ) -> None:
         self._name = f"the {framework} worker under {python}"
         self._control, theirs = socket.socketpair()
         self._control.settimeout(PATIENCE)
         self._connection: socket.socket | None = None
         self._executor: psutil.Process
         arguments = [str(theirs.fileno()), framework, "preload" if preload else "lazy"]
-        heap = {"MALLOC_PERTURB_": str(heap_fill)} if heap_fill else {}
         with theirs:
             try:
                 self._parent = subprocess.Popen(
@@ -57,7 +59,7 @@ class WorkerProcess:
                     stdin=subprocess.DEVNULL,
                     stdout=subprocess.DEVNULL,
                     stderr=subprocess.DEVNULL,
-                    env={**os.environ, **_ONE_THREAD, **_QUIET, **heap},
+                    env={**os.environ, **_ONE_THREAD, **_QUIET, **variables},
                     # Ctrl-C must reach us first, or it would look like a crash of the framework.
                     start_new_session=True,
                 )

@@ -1,27 +1,45 @@
 """Runs programs in one framework, whatever they do to its process."""
 
+import os
+import re
+from dataclasses import replace
+
+import numpy as np
+
 from opdiff.errors import OpdiffError
 from opdiff.programs.binding import Installed
+from opdiff.programs.compiling import compiled
+from opdiff.programs.devices import one_card
 from opdiff.programs.dialects import DIALECTS
 from opdiff.programs.program import Program
 from opdiff.workers.outcomes import Died, Outcome, Output, Raised, Returned
-from opdiff.workers.process import ExecutorLost, WorkerProcess
+from opdiff.workers.process import PATIENCE, ExecutorLost, WorkerProcess
+from opdiff.workers.runtime.placement import FELL_BACK, UNVERIFIED
 
 TIME_LIMIT = 5.0
 """Seconds of processor time for a call that normally takes under a millisecond."""
+_ON_A_CARD = 12
+"""How many times as long a call may take there, since a kernel may be compiled on first use."""
 _RECYCLE_BYTES = 1 << 30
 _CALLS_BETWEEN_CHECKS = 200
+_OUT_OF_MEMORY = re.compile(r"(?i)out of memory|memory not enough|memory isn't enough")
 
 
 class Worker:
     def __init__(
-        self, framework: str, python: str, device: str = "cpu", heap_fill: int = 0
+        self, framework: str, python: str, device: str = "cpu", heap_fill: int = 0, card: int = 0
     ) -> None:
         """With `heap_fill`, glibc fills unused memory with that byte, so reading it shows."""
         self.dialect = DIALECTS[framework]
+        """That of the installed version, once the worker has started."""
+        self.python = python
         self.device = device
+        self.patience = 1 if device == "cpu" else _ON_A_CARD
+        variables = {**self.dialect.devices[device].variables, **one_card(device, card, os.environ)}
+        if heap_fill:
+            variables["MALLOC_PERTURB_"] = str(heap_fill)
         # An accelerator's runtime may not survive a fork, so there each executor imports anew.
-        self._process = WorkerProcess(python, framework, device == "cpu", heap_fill)
+        self._process = WorkerProcess(python, framework, device == "cpu", variables)
         self._imports: set[str] = set()
         self._calls = 0
         self._memory_at_start = 0
@@ -32,6 +50,10 @@ class Worker:
         self.start()
         return Installed(**self._process.request("describe", api=api))
 
+    def describe_card(self) -> dict[str, str]:
+        self.start()
+        return dict(self._process.request("describe_card", device=self.device))
+
     def run(self, program: Program, limit: float = TIME_LIMIT) -> Outcome:
         outcome = self._attempt(program, limit)
         if isinstance(outcome, Died) and not outcome.hung and self._calls > 1:
@@ -39,7 +61,28 @@ class Worker:
             first, outcome = outcome, self._attempt(program, limit)
             if not isinstance(outcome, Died):
                 self.unrepeated_deaths.append(first.how)
-        return outcome
+        if self.device == "cpu":
+            return outcome
+        if self._calls > 1 and self._upset_the_card(outcome):
+            self.restart()
+            outcome = self._attempt(program, limit)
+        if self._upset_the_card(outcome):
+            self.restart()
+        return self._unless_fallen_back(outcome)
+
+    def check(self, compiles: bool = False) -> str:
+        """What goes wrong in a small sum, or "" if nothing does."""
+        setup = f"x = {self.dialect.tensor.format('x_data')}"
+        program = Program({"x_data": np.array([1.5, 2.0], "float32")}, setup, "result = x + x")
+        if compiles:
+            *lines, expression = compiled(self.dialect, ["x + x"], ["x"])
+            body = "\n".join([*lines, f"result = {expression}"])
+            program = replace(program, body=body, is_compiled=True)
+        outcome = self._unless_fallen_back(self._attempt(program, PATIENCE / self.patience))
+        if not isinstance(outcome, Returned):
+            return f"a small sum failed: {outcome}"
+        data = outcome.output.data
+        return "" if data is not None and data.tolist() == [3, 4] else f"1.5 + 1.5 gave {data}"
 
     def restart(self) -> None:
         """Give the next program a process that has run nothing else."""
@@ -47,6 +90,20 @@ class Worker:
 
     def close(self) -> None:
         self._process.close()
+
+    def _upset_the_card(self, outcome: Outcome) -> bool:
+        """After a device error every later call fails too, whatever the vendor's wording."""
+        if not isinstance(outcome, Raised) or not self._process.has_executor:
+            return False
+        calls = self._calls
+        upset = bool(_OUT_OF_MEMORY.search(outcome.message) or self.check())
+        self._calls = calls
+        return upset
+
+    def _unless_fallen_back(self, outcome: Outcome) -> Outcome:
+        if isinstance(outcome, Returned) and outcome.place not in ("", self.device, UNVERIFIED):
+            return Raised(FELL_BACK, f"it was computed on {outcome.place}, not on {self.device}")
+        return outcome
 
     def _attempt(self, program: Program, limit: float) -> Outcome:
         self.start()
@@ -57,14 +114,15 @@ class Worker:
                 self._process.request("prepare", lines=missing)
                 self._imports.update(missing)
             reply = self._process.request(
-                "run",
-                limit * program.effort,
+                "run" if self.device == "cpu" else "run_on_card",
+                limit * program.effort * self.patience,
                 arrays=dict(program.arrays),
                 setup=program.setup,
                 body=program.body,
                 watched=program.watched,
                 draws=program.draws,
                 receiver=program.receiver,
+                **({"from_file": True} if program.is_compiled else {}),
             )
         except ExecutorLost as lost:
             return lost.died
@@ -74,7 +132,8 @@ class Worker:
             self.restart()
         if "error" in reply:
             return Raised(reply["error"], reply["message"], reply["stage"] == "setup")
-        return Returned(Output.of(reply["result"]), frozenset(reply["changed"]))
+        returned = Returned(Output.of(reply["result"]), frozenset(reply["changed"]))
+        return replace(returned, place=reply["place"]) if "place" in reply else returned
 
     def start(self) -> None:
         """Have an executor ready. Raises OpdiffError if the device does not come up."""
@@ -83,7 +142,7 @@ class Worker:
         self._process.fork()
         self._imports, self._calls = set(), 0
         try:
-            self._process.request("load")
+            self.dialect = self.dialect.of_version(self._process.request("load"))
             self._process.request("prepare", lines=self.dialect.start(self.device))
             self._process.request("warm_up")
         except (ExecutorLost, OpdiffError) as error:

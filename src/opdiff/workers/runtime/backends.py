@@ -5,13 +5,24 @@ from __future__ import annotations
 import contextlib
 import importlib
 import importlib.util
+import re
+from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+_PLACES = {"cpu": "cpu", "cuda": "cuda", "gpu": "cuda", "npu": "ascend", "ascend": "ascend"}
+
 
 def dtype_name(dtype: Any) -> str:
     return str(dtype).rpartition(".")[2].lower()
+
+
+def device_name(place: Any) -> str:
+    """Ours for `cuda:0`, `Ascend:1` or `Place(npu:0)`; "" if it is none that we know."""
+    words = re.findall("[a-z]+", str(place).lower())
+    return "cpu" if "pinned" in words else next((_PLACES[w] for w in words if w in _PLACES), "")
 
 
 class Backend:
@@ -20,8 +31,24 @@ class Backend:
     def __init__(self) -> None:
         self.module: Any = importlib.import_module(self.name)
 
-    def accelerators(self) -> list[str]:
+    def commit(self) -> str:
+        """Nightly builds may share one version number."""
         raise NotImplementedError
+
+    def accelerators(self) -> dict[str, int]:
+        """How many cards of each kind."""
+        raise NotImplementedError
+
+    def about(self, device: str) -> dict[str, Callable[[], Any]]:
+        """Ways to ask for the card's name and the toolkit's versions. Any may raise."""
+        raise NotImplementedError
+
+    def place(self, tensor: Any) -> str:
+        return device_name(getattr(tensor, "device", ""))
+
+    def bar(self, operator: str) -> None:
+        """Make an operator that fell back to the CPU raise from now on."""
+        raise NotImplementedError(f"{self.name} ran {operator} on the CPU")
 
     def is_tensor(self, value: Any) -> bool:
         return isinstance(value, self.module.Tensor)
@@ -37,12 +64,41 @@ class Backend:
 class Torch(Backend):
     name = "torch"
 
-    def accelerators(self) -> list[str]:
-        found = ["cuda"] if self.module.cuda.is_available() else []
+    def __init__(self) -> None:
+        super().__init__()
+        self._libraries: list[Any] = []
+
+    def commit(self) -> str:
+        return str(self.module.version.git_version)
+
+    def accelerators(self) -> dict[str, int]:
+        found = {"cuda": self.module.cuda.device_count() * self.module.cuda.is_available()}
         if importlib.util.find_spec("torch_npu"):
             importlib.import_module("torch_npu")
-            found += ["ascend"] if self.module.npu.is_available() else []
+            found["ascend"] = self.module.npu.device_count() * self.module.npu.is_available()
         return found
+
+    def about(self, device: str) -> dict[str, Callable[[], Any]]:
+        torch = self.module
+        if device == "ascend":
+            return {
+                "card": lambda: torch.npu.get_device_name(0),
+                "torch_npu": lambda: importlib.import_module("torch_npu").__version__,
+            }
+        return {
+            "card": lambda: torch.cuda.get_device_name(0),
+            "CUDA": lambda: torch.version.cuda,
+            "cuDNN": lambda: torch.backends.cudnn.version(),
+        }
+
+    def bar(self, operator: str) -> None:
+        def refuse(*arguments: Any, **options: Any) -> None:
+            raise NotImplementedError(f"{operator} would fall back to the CPU")
+
+        namespace, _, name = operator.partition("::")
+        # A kernel stays registered only as long as its library lives.
+        self._libraries.append(self.module.library.Library(namespace, "IMPL"))
+        self._libraries[-1].impl(name, refuse, "PrivateUse1")
 
     def to_numpy(self, tensor: Any, dtype: str) -> Any:
         if dtype == "complex32":
@@ -53,10 +109,21 @@ class Torch(Backend):
 class MindSpore(Backend):
     name = "mindspore"
 
-    def accelerators(self) -> list[str]:
-        context = self.module.device_context
-        kinds = {"cuda": context.gpu, "ascend": context.ascend}
-        return [name for name, kind in kinds.items() if kind.is_available()]
+    def commit(self) -> str:
+        text = Path(self.module.__file__).with_name(".commit_id").read_text()
+        return str(re.findall(r"\[sha1\]:(\w+)", text)[0])
+
+    def accelerators(self) -> dict[str, int]:
+        if context := getattr(self.module, "device_context", None):
+            kinds = {"cuda": context.gpu, "ascend": context.ascend}
+            return {
+                name: kind.device_count() for name, kind in kinds.items() if kind.is_available()
+            }
+        # Early releases cannot count cards, but start on the best device that they find.
+        return {device_name(self.module.get_context("device_target")): 1}
+
+    def about(self, device: str) -> dict[str, Callable[[], Any]]:
+        return {"card": lambda: self.module.hal.get_device_name(0)}
 
     def is_tensor(self, value: Any) -> bool:
         # A few kernels return the native base class.
@@ -76,11 +143,30 @@ class MindSpore(Backend):
 class Paddle(Backend):
     name = "paddle"
 
-    def accelerators(self) -> list[str]:
+    def commit(self) -> str:
+        return str(self.module.version.commit)
+
+    def accelerators(self) -> dict[str, int]:
         device = self.module.device
-        found = ["cuda"] if device.is_compiled_with_cuda() and device.cuda.device_count() else []
         custom = device.get_available_custom_device() or []
-        return found + (["ascend"] if any(name.startswith("npu") for name in custom) else [])
+        return {
+            "cuda": device.cuda.device_count() if device.is_compiled_with_cuda() else 0,
+            "ascend": sum(name.startswith("npu") for name in custom),
+        }
+
+    def about(self, device: str) -> dict[str, Callable[[], Any]]:
+        paddle = self.module
+        if device == "ascend":
+            metadata = importlib.import_module("importlib.metadata")
+            return {"paddle-custom-npu": lambda: metadata.version("paddle-custom-npu")}
+        return {
+            "card": lambda: paddle.device.cuda.get_device_name(0),
+            "CUDA": paddle.version.cuda,
+            "cuDNN": paddle.version.cudnn,
+        }
+
+    def place(self, tensor: Any) -> str:
+        return device_name(tensor.place)
 
     def to_numpy(self, tensor: Any, dtype: str) -> Any:
         # Paddle would export bfloat16 as its uint16 bits.

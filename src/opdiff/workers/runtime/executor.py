@@ -2,18 +2,25 @@
 
 from __future__ import annotations
 
+import contextlib
 import platform
 import socket
-from functools import lru_cache
-from pathlib import Path
+from collections.abc import Callable
 from types import CodeType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from . import lookup, wire
+from . import lookup, machine, placement, sources, wire
 from .backends import BACKENDS, Backend
 from .export import export, export_draws
+
+
+class _Inputs(NamedTuple):
+    setup: CodeType
+    arrays: dict[str, Any]
+    watched: list[str]
+    receiver: str
 
 
 class Executor:
@@ -23,19 +30,27 @@ class Executor:
         # `mindspore.grad` needs `__name__` in the globals of what it differentiates.
         self._globals: dict[str, Any] = {"__name__": "program", "np": np}
 
-    def load(self) -> dict[str, Any]:
+    def load(self) -> str:
         self._backend = BACKENDS[self._framework]()
         self._globals[self._framework] = self._backend.module
+        return str(self._backend.module.__version__)
+
+    def installation(self) -> dict[str, Any]:
         return {
             "version": str(self._backend.module.__version__),
             "architecture": platform.machine().lower(),
-            "processor": _processor(),
+            "processor": machine.processor(),
+            "commit": _answer(self._backend.commit)[:12],
+            "devices": {**self._backend.accelerators(), "cpu": 1},
             "python": platform.python_version(),
             "numpy": np.__version__,
         }
 
-    def devices(self) -> list[str]:
-        return [*self._backend.accelerators(), "cpu"]
+    def describe_card(self, device: str) -> dict[str, str]:
+        found = {name: _answer(ask) for name, ask in self._backend.about(device).items()}
+        return {
+            name: text for name, text in (found | machine.system_software(device)).items() if text
+        }
 
     def prepare(self, lines: list[str]) -> None:
         exec("\n".join(lines), self._globals)
@@ -46,6 +61,14 @@ class Executor:
     def describe(self, api: str) -> dict[str, Any]:
         return lookup.describe(api, self._framework)
 
+    def run_on_card(self, **program: Any) -> dict[str, Any]:
+        with placement.fallbacks(self._backend) as operators:
+            reply = self.run(**program, locate=True)
+        if operators:
+            message = f"{', '.join(operators)} fell back to the CPU"
+            return {"stage": "call", "error": placement.FELL_BACK, "message": message}
+        return reply
+
     def run(
         self,
         arrays: dict[str, Any],
@@ -54,16 +77,29 @@ class Executor:
         watched: list[str],
         draws: int,
         receiver: str,
+        from_file: bool = False,
+        locate: bool = False,
     ) -> dict[str, Any]:
         # A tensor may share its array's memory, so the originals are kept apart.
         scope = {**self._globals, **{name: array.copy() for name, array in arrays.items()}}
-        setup_code, body_code = _compile(setup), _compile(body)
+        inputs = _Inputs(sources.compiled(setup), arrays, watched, receiver)
+        if not from_file:
+            return self._execute(inputs, sources.compiled(body), scope, draws, locate)
+        with sources.as_module(body, scope) as (code, scope):
+            return self._execute(inputs, code, scope, draws, locate)
+
+    def _execute(
+        self, given: _Inputs, body: CodeType, scope: dict[str, Any], draws: int, locate: bool
+    ) -> dict[str, Any]:
+        setup, arrays, watched, receiver = given
         stage = "setup"
         try:
-            exec(setup_code, scope)
+            exec(setup, scope)
             inputs = {name: scope[name] for name in watched}
             stage = "call"
-            exec(body_code, scope)
+            exec(body, scope)
+            # Before the result is read, which may move it.
+            place = {"place": placement.place_of(scope["result"], self._backend)} if locate else {}
             # On an accelerator a call's error may only surface when its result is read.
             result = (export_draws if draws else export)(scope["result"], self._backend)
             changed = []
@@ -77,7 +113,7 @@ class Executor:
                     changed.append(name)
         except Exception as error:
             return {"stage": stage, "error": type(error).__name__, "message": str(error)[:4000]}
-        return {"result": result, "changed": changed}
+        return {"result": result, "changed": changed, **place}
 
 
 def serve(framework: str, connection: socket.socket) -> None:
@@ -94,18 +130,11 @@ def serve(framework: str, connection: socket.socket) -> None:
         connection.sendall(reply)
 
 
-def _processor() -> str:
-    """The maker and the widest vector instructions, by which kernels choose their code."""
-    info = Path("/proc/cpuinfo")
-    words = set(info.read_text().split()) if info.exists() else set()
-    makers = words & {"GenuineIntel", "AuthenticAMD", "HygonGenuine"}
-    widest = next((name for name in ("avx512f", "avx2", "sve", "asimd") if name in words), "")
-    return " ".join([*makers, widest]).strip()
-
-
-@lru_cache(maxsize=4096)
-def _compile(source: str) -> CodeType:
-    return compile(source, "<program>", "exec")
+def _answer(ask: Callable[[], Any]) -> str:
+    """For facts that are only recorded, and that not every build offers."""
+    with contextlib.suppress(Exception):
+        return str(ask() or "")
+    return ""
 
 
 def _same(after: Any, before: Any) -> bool:

@@ -1,0 +1,37 @@
+"""Runs and baselines in one form, so that either can be compared with either."""
+
+from pathlib import Path
+
+from opdiff.baselines.model import SUFFIXES, Baseline, Identity, KnownPair, read_baseline
+from opdiff.errors import OpdiffError
+from opdiff.results.model import PairResult, Results
+from opdiff.results.store import read_results
+
+
+def read_observed(path: Path) -> dict[str, Baseline]:
+    """By target, from a run's folder, its results.json or a baseline file."""
+    if path.name.endswith(SUFFIXES):
+        baseline = read_baseline(path)
+        return {baseline.identity.target: baseline}
+    return observed_in(read_results(path))
+
+
+def observed_in(results: Results) -> dict[str, Baseline]:
+    """The findings are the run's own objects, with their reproducers."""
+    targets = dict.fromkeys([*results.baselines, *(pair.target for pair in results.pairs)])
+    if absent := {"reference", *targets} - results.environments.keys():
+        raise OpdiffError(f"the run does not say which {' and '.join(sorted(absent))} it used")
+    observed = {}
+    for target in targets:
+        environment = results.environments[target]
+        identity = Identity.of(target, environment, results.environments["reference"])
+        observed[target] = Baseline(identity, {}, environment.processor, environment.commit)
+    for pair in results.pairs:
+        if pair.status not in ("untested", "harness-error"):
+            observed[pair.target].pairs[pair.torch_api, pair.target_api] = as_known(pair)
+    return observed
+
+
+def as_known(pair: PairResult) -> KnownPair:
+    unsteady = pair.unsteady or bool(pair.intermittent) or any(f.erratic for f in pair.findings)
+    return KnownPair(pair.status, list(pair.findings), unsteady, dict(pair.replayed))

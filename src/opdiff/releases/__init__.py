@@ -1,0 +1,1 @@
+"""Environments for other releases of the frameworks, made with uv."""

@@ -1,0 +1,101 @@
+"""The changes between two runs, for a terminal and for a job summary."""
+
+import re
+from collections.abc import Sequence
+
+from opdiff.baselines.changes import Change, Changes
+
+_GRAVEST_FIRST = ("", "silent", "loud", "edge")
+_MOST_ROWS = 150
+_MOST_SCRIPTS = 20
+_LONGEST_SCRIPT = 12_000
+_LONGEST_CELL = 200
+"""Together these keep a summary under the 1 MiB that GitHub accepts from a step."""
+_HINT = "To settle them, make the new run with `--since` and the old run's folder."
+
+
+def sections(changes: Changes) -> dict[str, list[Change]]:
+    parts = {
+        "new": changes.new,
+        "fixed": changes.fixed,
+        "changed": changes.changed,
+        "unconfirmed": changes.unconfirmed,
+    }
+    return {name: sorted(items, key=_importance) for name, items in parts.items()}
+
+
+def as_text(changes: Changes) -> str:
+    lines = _comparisons(changes)
+    for name, items in sections(changes).items():
+        lines += ["", f"{name.capitalize()} ({len(items)})"] * bool(items)
+        for item in items:
+            lines.append(f"  {_pair(item)}: {_finding(item)}".rstrip(": "))
+            lines.append(f"      {'; '.join(filter(None, (item.summary, item.note)))}")
+    lines += ["", _totals(changes)]
+    if changes.unconfirmed:
+        lines.append(f"Unconfirmed findings are no longer reported, but may not be fixed. {_HINT}")
+    return "\n".join("".join(c if c.isprintable() else " " for c in line) for line in lines)
+
+
+def as_markdown(changes: Changes) -> str:
+    lines = [f"## opdiff: {_totals(changes)}", ""]
+    lines += [f"- {_escaped(line)}" for line in _comparisons(changes)]
+    for name, items in sections(changes).items():
+        if items:
+            lines += ["", f"### {name.capitalize()} ({len(items)})", "", *_table(items)]
+        if name == "new":
+            lines += _scripts(items)
+    return "\n".join(lines + ["", _HINT] * bool(changes.unconfirmed))
+
+
+def _table(items: Sequence[Change]) -> list[str]:
+    rows = [(_pair(i), _finding(i), i.summary, i.note) for i in items[:_MOST_ROWS]]
+    lines = ["| Pair | Finding | Difference | Note |", "|---|---|---|---|"]
+    lines += [f"| {' | '.join(_escaped(cell[:_LONGEST_CELL]) for cell in row)} |" for row in rows]
+    more = len(items) - len(rows)
+    return lines + ["", f"And {more} more, which `opdiff diff` lists."] * (more > 0)
+
+
+def _scripts(items: Sequence[Change]) -> list[str]:
+    lines = []
+    for item in [i for i in items if 0 < len(i.reproducer) <= _LONGEST_SCRIPT][:_MOST_SCRIPTS]:
+        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", item.reproducer))])
+        title = _escaped(f"Reproducer of {_pair(item)}: {_finding(item)}"[:_LONGEST_CELL])
+        lines += ["", f"<details><summary>{title}</summary>", ""]
+        lines += [f"{fence}python", item.reproducer.rstrip(), fence, "", "</details>"]
+    return lines
+
+
+def _escaped(text: str) -> str:
+    """As character references, which are text in Markdown and in HTML alike."""
+    text = " ".join(text.split())
+    return re.sub(r"[\\`*\[\]<>&|~$#@!]|:(?=\S)|(?<![^\W_])_|_(?![^\W_])", _reference, text)
+
+
+def _reference(match: re.Match[str]) -> str:
+    return f"&#{ord(match[0])};"
+
+
+def _comparisons(changes: Changes) -> list[str]:
+    return [
+        f"From {sides.old} to {sides.new}: {sides.pairs:,} pairs compared"
+        + f", {sides.left_out:,} left out since only one side ran them" * bool(sides.left_out)
+        for sides in changes.compared.values()
+    ]
+
+
+def _totals(changes: Changes) -> str:
+    counts = {name: len(items) for name, items in sections(changes).items()}
+    return ", ".join(f"{n:,} {name}" for name, n in counts.items() if n or name != "unconfirmed")
+
+
+def _pair(change: Change) -> str:
+    return f"{change.torch_api} → {change.target_api or f'{change.target} (our recipe)'}"
+
+
+def _finding(change: Change) -> str:
+    return f"{change.kind} ({change.severity}): {change.when}" if change.id else ""
+
+
+def _importance(change: Change) -> tuple[bool, int, str]:
+    return not change.fails, _GRAVEST_FIRST.index(change.severity), change.torch_api
