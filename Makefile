@@ -4,7 +4,7 @@
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: report test test-slow test-releases lint setup
+.PHONY: report test test-slow test-releases lint lint-ci setup
 
 report: $(READY)
 	$(BIN)/opdiff run $(ARGS)
@@ -22,6 +22,10 @@ lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+lint-ci:
+	actionlint
+	shellcheck .ci/run ci/*.sh
 
 setup: $(READY)
 

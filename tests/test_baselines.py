@@ -1,3 +1,5 @@
+import gzip
+
 import pytest
 from helpers import a_finding, a_pair, a_run
 
@@ -129,7 +131,21 @@ def test_a_baseline_saved_on_windows_reads_the_same(tmp_path, encoding):
     assert read_baseline(done.path) == before
 
 
-@pytest.mark.parametrize("path", sorted(SHIPPED.glob("*.jsonl")), ids=lambda path: path.stem)
+def test_a_packed_baseline_reads_the_same_and_stays_packed(tmp_path):
+    (done,) = accept(a_run(a_pair()), tmp_path)
+    before, packed = read_baseline(done.path), done.path.with_suffix(".jsonl.gz")
+    packed.write_bytes(gzip.compress(done.path.read_bytes()))
+    done.path.unlink()
+    assert read_baseline(packed) == before
+    accept(a_run(a_pair("cos")), tmp_path)
+    assert list(tmp_path.iterdir()) == [packed]
+    assert len(read_baseline(packed).pairs) == 2
+    packed.write_bytes(packed.read_bytes()[:-9])
+    with pytest.raises(OpdiffError, match="not a whole gzip file"):
+        read_baseline(packed)
+
+
+@pytest.mark.parametrize("path", sorted(SHIPPED.glob("*.jsonl*")), ids=lambda path: path.name)
 def test_a_shipped_baseline_holds_every_pair(path):
     baseline = read_baseline(path)
     rows = select_pairs([baseline.identity.target])
@@ -138,5 +154,5 @@ def test_a_shipped_baseline_holds_every_pair(path):
         for row in rows
         if row.exclusion or (isinstance(row, Pair) and not row.case.nightly_only)
     ]
-    assert path.stem == baseline.identity.name
+    assert path.name.partition(".jsonl")[0] == baseline.identity.name
     assert baseline.pairs.keys() == {(pair.torch_api, pair.target_api) for pair in pairs}

@@ -24,6 +24,10 @@ def assert_one_message(done, message):
         (["run", "--api", "torch.hub.load", "--target", "torch"], "has no counterpart in torch"),
         (["run", "--target", "jax"], "unknown target 'jax'"),
         (["accept", "nowhere"], "cannot read nowhere"),
+        (["diff", "nowhere", "else"], "cannot read nowhere"),
+        (["run", "--since", "nowhere"], "nowhere: No such file"),
+        (["merge", "a", "b", "--out", "a"], "is one of the shards"),
+        (["matrix", "paddlepaddle==2.6.2", "--api", "torch.argmn"], "did you mean torch.argmin"),
     ],
 )
 def test_a_mistake_gets_one_message(tmp_path, arguments, message):
@@ -40,6 +44,10 @@ def test_a_mistake_gets_one_message(tmp_path, arguments, message):
         ({"seed": "-1"}, "whole number"),
         ({"python": ["paddle"]}, "NAME=PATH"),
         ({"python": ["paddle=/no/python"]}, "not an executable"),
+        ({"mode": "graph"}, "unknown mode 'graph'"),
+        ({"mode": "compiled", "target": ["torch"]}, "not for the target torch"),
+        ({"budget": "45"}, "a time such as 90s"),
+        ({"since": ["a"], "out": "a"}, "is the output folder"),
         ({"baselines": "/no/folder"}, "no folder"),
     ],
 )
@@ -53,11 +61,12 @@ def machine(monkeypatch, tmp_path):
     """Pretends that MindSpore has an Ascend card, to test the choice of device."""
 
     def probe(framework, python):
-        devices = ("ascend", "cpu") if framework == "mindspore" else ("cpu",)
+        devices = {"ascend": 8, "cpu": 1} if framework == "mindspore" else {"cpu": 1}
         return Installation("1.0", "aarch64", "3.9", "1.26", devices)
 
     monkeypatch.setattr(preflight, "probe", probe)
     monkeypatch.setattr(preflight, "Worker", MagicMock())
+    preflight.Worker.return_value.check.return_value = ""
     monkeypatch.chdir(tmp_path)
 
 

@@ -125,6 +125,25 @@ def test_under_pytest_a_finding_fails_then_xfails_then_is_reported_gone(tmp_path
 
 
 @pytest.mark.slow
+def test_a_finding_is_fixed_only_once_its_input_has_run_and_agreed(tmp_path, buggy_torch):
+    def run_into(out, *more):
+        opdiff("run", "--target=torch", "--device=cpu", *apis("ceil"), out, *more, cwd=tmp_path)
+
+    def changes(new):
+        found = json.loads(opdiff("diff", "old", new, "--json", cwd=tmp_path).stdout)
+        return {name for name in ("new", "fixed", "changed", "unconfirmed") if found[name]}
+
+    run_into("--out=old", f"--python=torch={buggy_torch}")
+    run_into("--out=blind")
+    run_into("--out=mended", "--since=old")
+    assert (changes("old"), changes("blind"), changes("mended")) == (
+        set(),
+        {"unconfirmed"},
+        {"fixed"},
+    )
+
+
+@pytest.mark.slow
 def test_nightly_finds_what_the_plan_misses_and_ci_replays_it(tmp_path, buggy_torch):
     def run_exp(*more):
         options = ["--target=torch", f"--python=torch={buggy_torch}", "--device=cpu"]
@@ -132,7 +151,7 @@ def test_nightly_finds_what_the_plan_misses_and_ci_replays_it(tmp_path, buggy_to
         return done.returncode, pairs_in(tmp_path)["torch.exp"]["findings"]
 
     assert run_exp() == (0, [])
-    status, findings = run_exp("--profile=nightly")
+    status, findings = run_exp("--profile=nightly", "--seed=0")
     assert status == 1
     assert findings[0]["when"].endswith("for some sizes or values")
     assert 7 in findings[0]["witness"]["call"]["arguments"]["input"]["tensor"][1]

@@ -69,6 +69,13 @@ def test_an_error_in_building_the_inputs_is_told_from_one_in_the_call(worker):
     assert not worker.run(Program({}, "", "1 / 0")).in_setup
 
 
+def test_a_name_that_our_own_code_misses_is_not_blamed_on_the_api(worker):
+    assert run(worker, "torch.gained_later()").in_setup
+    assert not run(worker, "torch.ones(1).gained_later()").in_setup
+    inside = "compile('torch.gained_later', 'torch/api.py', 'exec')"
+    assert not run(worker, f"exec({inside})").in_setup
+
+
 def test_a_changed_input_is_reported(worker):
     arrays = {"x_data": np.array([1.0, np.nan]), "y_data": np.array([1.0, np.nan])}
     setup = "x, y = torch.from_numpy(x_data), torch.from_numpy(y_data)"

@@ -101,6 +101,12 @@ port(
     "paddle.nn.functional.dropout",
     call="$api(input, p, list(range(input.ndim - 1)), training, inplace)",
 )
+port(
+    f"{F}.dropout1d",
+    "paddle.nn.functional.dropout",
+    call="$api(input, p, list(range(input.ndim - 1)), training, $given(inplace))",
+    before="3.3",
+)
 
 
 @case(

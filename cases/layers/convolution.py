@@ -74,6 +74,7 @@ for n in (1, 2, 3):
     api, lazy_api = f"torch.nn.Conv{n}d", f"torch.nn.LazyConv{n}d"
     case(api, f"(in_channels, {PARAMETERS}", weights=True)(convolution(n))
     port(api, (f"paddle.nn.Conv{n}D", f"paddle.nn.Conv{n}d"), fix=paddle_fix(n))
+    port(api, f"paddle.nn.Conv{n}D", renames={"bias": "bias_attr"}, before="3.3")
     port(api, f"mindspore.nn.Conv{n}d", call=MINDSPORE_CALL, fix=mindspore_fix(n))
 
     case(lazy_api, f"({PARAMETERS}", weights=True)(convolution(n, lazy=True))

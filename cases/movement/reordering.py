@@ -74,6 +74,20 @@ def swapping(*apis: str, first: str, second: str) -> None:
 
 swapping("torch.transpose", "torch.swapdims", first="dim0", second="dim1")
 swapping("torch.swapaxes", first="axis0", second="axis1")
+# Paddle 3.0 and earlier take only a whole permutation.
+BY_PERMUTATION = """
+perm = list(range(input.ndim))
+if perm:
+    perm[{0}], perm[{1}] = perm[{1}], perm[{0}]
+$api(input, perm)
+"""
+for apis, other, names in (
+    (("transpose", "swapdims", "Tensor.swapdims"), "transpose", ("dim0", "dim1")),
+    (("swapaxes", "Tensor.swapaxes"), "transpose", ("axis0", "axis1")),
+    (("Tensor.transpose",), "Tensor.transpose", ("dim0", "dim1")),
+):
+    permuted = BY_PERMUTATION.format(*names)
+    port([f"torch.{api}" for api in apis], f"paddle.{other}", fix=permuted, before="3.3")
 port(
     "torch.Tensor.transpose_",
     "paddle.Tensor.transpose_",

@@ -129,6 +129,15 @@ port(
     layer.mode, layer.num_layers, layer.dropout, layer.proj_size
     """,
 )
+port(
+    "torch.nn.RNNBase",
+    "paddle.nn.layer.rnn.RNNBase",
+    call=f"""
+    layer = $api(mode, input_size, hidden_size, {_CONVERTED})
+    layer.mode, layer.num_layers, layer.dropout, 0
+    """,
+    before="3.0",
+)
 
 
 def _cell(draw: Draw, name: str) -> Call:

@@ -75,11 +75,15 @@ class Port:
     fix_weights: Weights | None = None
     """Where the fix builds a layer with other names than the call does."""
     earlier: Mapping[str, "Port"] = field(default_factory=dict)
-    """What takes its place in the releases before each of these versions."""
+    """What differs in the releases before each of these versions."""
 
     def of_version(self, version: str) -> "Port":
-        bounds = [bound for bound in self.earlier if is_before(version, bound)]
-        return self.earlier[min(bounds, key=release_of)] if bounds else self
+        port = self
+        for bound in sorted(self.earlier, key=release_of, reverse=True):
+            if is_before(version, bound):
+                given = vars(self.earlier[bound]).items()
+                port = replace(port, **{k: v for k, v in given if v != getattr(Port(), k)})
+        return port
 
 
 @dataclass(frozen=True, eq=False)

@@ -89,7 +89,7 @@ def port(
 
     `call` and `fix` are code over torch's parameter names that ends in an expression. A target
     with `*` in it stands for every matching pair of the case, in all its forms. With `before`,
-    it replaces the pair's port in the releases before that version.
+    what is given holds only for the releases before that version.
     """
     for torch_api, target_api in product(_names(torch_apis), _names(target_apis)):
         key = (torch_api, target_api.partition(".")[0], target_api)

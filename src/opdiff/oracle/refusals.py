@@ -12,7 +12,7 @@ _TORCH_LACKS_DTYPE = (
     r"|does not support (?:bool|Bool)|with (?:a|two) bool tensors? is not supported"
     r"|(?:Found|Expected|expected) (?:\w+ )*(?:dtype|scalar type)|can't be cast to"
     r"|only supports floating-point|could not infer output dtype|not intended to support"
-    r"|would fall back to the CPU|not currently supported on the NPU backend"
+    r"|not currently supported on the NPU backend"
     r"|with arguments from the '(?:CUDA|npu|PrivateUse1)' backend"
 )
 _NO_KERNEL = {

@@ -31,6 +31,7 @@ class Dialect:
     cast: str = "layer.to(dtype={})"
     array_apis: tuple[str, ...] = ()
     """Prefixes of the APIs that take and return numpy arrays where torch has tensors."""
+    lacks_torch_spellings: bool = False
     compile: str = ""
     """Makes a function run as one graph."""
 
@@ -41,8 +42,11 @@ class Dialect:
         return (*self.devices[device].lines, *self.prelude)
 
     def of_version(self, version: str) -> "Dialect":
-        is_early = self.name == "mindspore" and is_before(version, "2.5")
-        return _EARLY_MINDSPORE if is_early else self
+        if self.name == "mindspore" and is_before(version, "2.5"):
+            return _EARLY_MINDSPORE
+        if self.name == "paddle" and is_before(version, "3.3"):
+            return _EARLY_PADDLE
+        return self
 
 
 TORCH = Dialect(
@@ -100,6 +104,7 @@ PADDLE = Dialect(
     # Without `full_graph`, what cannot be compiled quietly runs eagerly.
     compile="paddle.jit.to_static({}, full_graph=True)",
 )
+_EARLY_PADDLE = replace(PADDLE, lacks_torch_spellings=True)
 DIALECTS = {dialect.name: dialect for dialect in (MINDSPORE, PADDLE, TORCH)}
 
 _IMPORTS = {

@@ -13,6 +13,7 @@ from opdiff.programs.layers import Layer, LayerCode
 from opdiff.programs.literals import Literals
 from opdiff.programs.program import Program
 from opdiff.programs.spellings import Spelling
+from opdiff.programs.stand_ins import stand_ins
 
 _WEIGHTS_PER_LIMIT = 1_000_000
 _COMPILING = 2
@@ -130,6 +131,8 @@ class Side:
         shapes = self.layer.shapes_of(call) if self.layer and self.layer.shapes_of else {}
         effort = 1 + sum(map(math.prod, shapes.values())) / _WEIGHTS_PER_LIMIT
         program = Program(literals.arrays, "\n".join(setup), "\n".join(lines), effort=effort)
+        if supplied := stand_ins(self.dialect, self.api, program):
+            program = replace(program, setup="\n".join([*supplied, *setup]))
         if self.compiles:
             return replace(program, effort=effort * _COMPILING, is_compiled=True)
         return program

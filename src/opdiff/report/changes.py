@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from opdiff.baselines.changes import Change, Changes
 
 _GRAVEST_FIRST = ("", "silent", "loud", "edge")
-_MOST_ROWS = 150
-_MOST_SCRIPTS = 20
-_LONGEST_SCRIPT = 12_000
+_MOST_ROWS = 80
+_MOST_SCRIPTS = 15
+_LONGEST_SCRIPT = 8_000
 _LONGEST_CELL = 200
-"""Together these keep a summary under the 1 MiB that GitHub accepts from a step."""
+"""Together these keep a night's three summaries under the 1 MiB that GitHub accepts from a step."""
 _HINT = "To settle them, make the new run with `--since` and the old run's folder."
 
 
@@ -34,7 +34,7 @@ def as_text(changes: Changes) -> str:
     lines += ["", _totals(changes)]
     if changes.unconfirmed:
         lines.append(f"Unconfirmed findings are no longer reported, but may not be fixed. {_HINT}")
-    return "\n".join("".join(c if c.isprintable() else " " for c in line) for line in lines)
+    return "\n".join(map(_printable, lines))
 
 
 def as_markdown(changes: Changes) -> str:
@@ -68,8 +68,12 @@ def _scripts(items: Sequence[Change]) -> list[str]:
 
 def _escaped(text: str) -> str:
     """As character references, which are text in Markdown and in HTML alike."""
-    text = " ".join(text.split())
+    text = " ".join(_printable(text).split())
     return re.sub(r"[\\`*\[\]<>&|~$#@!]|:(?=\S)|(?<![^\W_])_|_(?![^\W_])", _reference, text)
+
+
+def _printable(text: str) -> str:
+    return "".join(c if c.isprintable() else " " for c in text)
 
 
 def _reference(match: re.Match[str]) -> str:

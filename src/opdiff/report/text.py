@@ -58,6 +58,9 @@ def summary_lines(results: Results, lists_news: bool = True) -> list[str]:
             f"{len(findings)} findings, {sum(f.severity == 'silent' for f in findings)} silent, "
             f"{sum(f.new for f in findings)} new",
         ]
+        if results.profile == "nightly":
+            explored = sum(finding.explored and finding.new for finding in findings)
+            lines.append(f"  Hypothesis found {explored} of the new ones, beyond the plan")
         if places := sum((Counter(pair.computed_on) for pair in pairs), Counter[str]()):
             lines.append(f"  computed on: {', '.join(f'{p} {n:,}' for p, n in places.items())}")
         if verdicts:

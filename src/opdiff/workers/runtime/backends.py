@@ -15,6 +15,10 @@ import numpy as np
 _PLACES = {"cpu": "cpu", "cuda": "cuda", "gpu": "cuda", "npu": "ascend", "ascend": "ascend"}
 
 
+class FellBack(Exception):
+    """The card has no kernel for an operator."""
+
+
 def dtype_name(dtype: Any) -> str:
     return str(dtype).rpartition(".")[2].lower()
 
@@ -93,7 +97,7 @@ class Torch(Backend):
 
     def bar(self, operator: str) -> None:
         def refuse(*arguments: Any, **options: Any) -> None:
-            raise NotImplementedError(f"{operator} would fall back to the CPU")
+            raise FellBack(f"{operator} would fall back to the CPU")
 
         namespace, _, name = operator.partition("::")
         # A kernel stays registered only as long as its library lives.

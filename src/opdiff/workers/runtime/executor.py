@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import platform
 import socket
+import traceback
 from collections.abc import Callable
 from types import CodeType
 from typing import Any, NamedTuple
@@ -53,7 +54,7 @@ class Executor:
         }
 
     def prepare(self, lines: list[str]) -> None:
-        exec("\n".join(lines), self._globals)
+        exec(sources.compiled("\n".join(lines)), self._globals)
 
     def warm_up(self) -> None:
         self._backend.warm_up()
@@ -112,6 +113,7 @@ class Executor:
                 elif not _same(after, arrays[f"{name}_data"]):
                     changed.append(name)
         except Exception as error:
+            stage = "setup" if _is_our_lookup(error) else stage
             return {"stage": stage, "error": type(error).__name__, "message": str(error)[:4000]}
         return {"result": result, "changed": changed, **place}
 
@@ -128,6 +130,15 @@ def serve(framework: str, connection: socket.socket) -> None:
         except Exception as error:
             reply = wire.pack({"failure": f"{type(error).__name__}: {error}"})
         connection.sendall(reply)
+
+
+def _is_our_lookup(error: Exception) -> bool:
+    """The API under test exists, so a module that lacks a name in our text is not its fault."""
+    if not isinstance(error, AttributeError) or not str(error).startswith("module "):
+        return False
+    frames = [frame.f_code for frame, _ in traceback.walk_tb(error.__traceback__)]
+    innermost = next(code for code in reversed(frames) if code.co_name != "__getattr__")
+    return innermost.co_filename == sources.UNNAMED
 
 
 def _answer(ask: Callable[[], Any]) -> str:

@@ -10,9 +10,9 @@ import warnings
 from collections.abc import Iterator
 from typing import Any
 
-from .backends import Backend
+from .backends import Backend, FellBack
 
-FELL_BACK = "FellBack"
+FELL_BACK = FellBack.__name__
 UNVERIFIED = "unverified"
 """A result without tensors, such as a number or an image, does not say where it was computed."""
 _NOTICE = re.compile(r"operator '([\w:.]+)'[^']*? will fall back to run on the CPU")

@@ -12,12 +12,13 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
+UNNAMED = "<program>"
 _NUMBERS = itertools.count()
 
 
 @lru_cache(maxsize=4096)
 def compiled(source: str) -> CodeType:
-    return compile(source, "<program>", "exec")
+    return compile(source, UNNAMED, "exec")
 
 
 @contextlib.contextmanager
