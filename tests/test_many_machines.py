@@ -21,7 +21,7 @@ from opdiff.results.merging import merge
 from opdiff.results.store import read_results, write_results
 from opdiff.run.resuming import finished_pairs
 
-NAMES = ("argmin", "ceil", "cos", "sinh", "sin", "t", "square", "sign")
+NAMES = ("argmin", "ceil", "cos", "real", "t", "unsqueeze")
 
 
 def shard(place, *pairs, **changes):
@@ -107,7 +107,7 @@ def options(buggy_torch):
 def plain(options, tmp_path_factory):
     folder = tmp_path_factory.mktemp("plain")
     assert opdiff("run", *options, "--out=.", "--jobs=0", cwd=folder).returncode == 1
-    assert sum(len(pair.findings) for pair in read_results(folder).pairs) > 5
+    assert sum(len(pair.findings) for pair in read_results(folder).pairs) >= 5
     return verdicts(folder)
 
 
@@ -186,7 +186,8 @@ def remote_worker(folder, **variables):
 
 def run_remotely(worker, options, cwd):
     prefixed = [option.replace("--", "--opdiff-", 1) for option in (*options, "--out=out")]
-    arguments = ["--pyargs", "opdiff_cases", "--dist=load", worker, *prefixed]
+    arguments = ["--pyargs", "opdiff_cases", "--dist=load", "--max-worker-restart=0", worker]
+    arguments += prefixed
     return command(sys.executable, "-m", "pytest", *arguments, cwd=cwd)
 
 

@@ -50,7 +50,7 @@ def torch_numpy(x):
 """)
 helper("""
 def mindspore_numpy(x):
-    return (x.astype(mindspore.float32) if x.dtype == mindspore.bfloat16 else x).asnumpy().copy()
+    return (x.astype(mindspore.float32) if str(x.dtype) == "BFloat16" else x).asnumpy().copy()
 """)
 helper("""
 def paddle_numpy(x):

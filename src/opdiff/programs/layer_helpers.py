@@ -22,7 +22,8 @@ def torch_tensors(layer):
 """)
 helper("""
 def mindspore_tensors(layer):
-    held = {**dict(layer.parameters_and_names()), **dict(layer.named_buffers())}
+    buffers = layer.named_buffers() if hasattr(layer, "named_buffers") else ()
+    held = {**dict(layer.parameters_and_names()), **dict(buffers)}
     return {name: x for name, x in held.items() if "Float" in str(x.dtype)}
 """)
 helper("""

@@ -21,7 +21,7 @@ def as_numpy(x):
         return [as_numpy(item) for item in x]
     if not isinstance(x, {name}.Tensor):
         return x
-    return {widened} if x.dtype == {name}.bfloat16 else {plain}"""
+    return {widened} if "bfloat16" in str(x.dtype).lower() else {plain}"""
 # A view may fail on a result of the wrong shape, which is not an error of the API.
 APPLIED = f"""\
 try:
