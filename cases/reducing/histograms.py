@@ -124,6 +124,16 @@ port(
     counts, paddle.histogram_bin_edges(input, bins, low, high)
     """,
 )
+port(
+    "torch.histogram",
+    "paddle*.histogram",
+    call="""
+    low, high = range or (0, 0)
+    counts = $api(input, bins, low, high, $given(weight, density))
+    counts, paddle.histogram_bin_edges(input, bins, low, high)
+    """,
+    before="3.0",
+)
 
 POINTS = {
     "has points in 2-d": (9, 2),

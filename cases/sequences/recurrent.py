@@ -99,6 +99,16 @@ def _declare_layer(name: str, in_paddle: str, own: str = "", passed: str = "") -
 _declare_layer("RNN", "SimpleRNN", ", nonlinearity='tanh'", "activation=nonlinearity")
 _declare_layer("LSTM", "LSTM", ", proj_size=0", "proj_size=proj_size")
 _declare_layer("GRU", "GRU")
+# There `autograd.backward` fails on two outputs of one node, though a loss over both works.
+port(
+    "torch.nn.GRU",
+    "paddle.nn.GRU",
+    call=f"""
+    layer = $api(input_size, hidden_size, {_CONVERTED})
+    [output.clone() for output in layer(input, hx)]
+    """,
+    before="3.3",
+)
 
 
 @case(

@@ -46,10 +46,6 @@ def join() -> tuple[Row, ...]:
     keys = {*claims, *named, *(key for key in lookalikes if key[0] in cases)}
     keys |= {(api, "torch", api) for api in cases}
     ports = _ports(keys, cases)
-    for key, earlier in EARLIER_PORTS.items():
-        if key not in keys:
-            raise CaseError(f"{key[0]} has a port for earlier releases, but no pair with {key[2]}")
-        ports[key] = replace(ports.get(key, Port()), earlier=earlier)
     rows: list[Row] = []
     for key in keys:
         exclusion, case = _exclusion(key, claims[key]), cases.get(key[0])
@@ -85,7 +81,16 @@ def _ports(keys: Collection[Key], cases: Mapping[str, Case]) -> dict[Key, Port]:
             if not matches:
                 raise CaseError(f"{api} has no pair that matches {pattern}")
             ports |= dict.fromkeys(matches, port)
-    return ports | PORTS
+    ports |= PORTS
+    for own, earlier in EARLIER_PORTS.items():
+        api, _, pattern = own
+        alike = of_case[cases.get(api)] if "*" in pattern else [own] * (own in keys)
+        if not (matches := [key for key in alike if fnmatchcase(key[2], pattern)]):
+            raise CaseError(f"{api} has a port for earlier releases, but no pair with {pattern}")
+        for key in matches:
+            port = ports.get(key, Port())
+            ports[key] = replace(port, earlier={**port.earlier, **earlier})
+    return ports
 
 
 def _exclusion(key: Key, claims: Sequence[Claim]) -> str:

@@ -97,10 +97,10 @@ def port(
         _add(key, declared, before)
 
 
-def recipe(torch_apis: str | Sequence[str], target: str, call: str, before: str = "") -> None:
+def recipe(torch_apis: str | Sequence[str], target: str, call: str) -> None:
     """Our own code for a `composed` row, where the table names no counterpart."""
     for torch_api in _names(torch_apis):
-        _add((torch_api, target, ""), Port(call=_code(call)), before)
+        _add((torch_api, target, ""), Port(call=_code(call)))
 
 
 def exclude(torch_apis: str | Sequence[str], reason: str, target_api: str = "*") -> None:
@@ -116,7 +116,7 @@ def symbol(name: str, **spellings: str) -> Symbol:
     return Symbol(name)
 
 
-def _add(key: Key, declared: Port, before: str) -> None:
+def _add(key: Key, declared: Port, before: str = "") -> None:
     if before:
         kept = EARLIER_PORTS.setdefault(key, {}).setdefault(before, declared)
     else:
