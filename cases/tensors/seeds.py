@@ -2,7 +2,7 @@
 
 from opdiff.declare import Call, Draw, case, edge, policy, port, recipe
 
-SAMPLER = "def sample():\n    return {}.rand(64).tolist()\n"
+SAMPLER = "def sample():\n    return {}.rand((64,)).tolist()\n"
 PLAIN = SAMPLER.format("$lib")
 # MindSpore's default generator serves `mint`. `ops` has a seed of its own, set by `set_seed`.
 MINT = SAMPLER.format("mindspore.mint")

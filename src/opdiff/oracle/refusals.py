@@ -25,7 +25,7 @@ _NO_KERNEL = {
         r"|support Ascend only|Not implement exception|should not come here for"
         r"|does not support this kernel data type|are not all mindspore datatypes"
         r"|dtype not supported complex type|doesn't support 'Bool'|CPU Device is not supported"
-        r"|'Registry' object has no attribute"
+        r"|'Registry' object has no attribute|make sure target device:Ascend is available"
     ),
     "paddle": re.compile(
         r"kernel `\w+` is not registered|only supports GPU|Selected wrong DataType"

@@ -17,6 +17,9 @@ def describe(api: str, framework: str) -> dict[str, Any]:
     found, name = _nearest(api, framework)
     if name != api:
         return {"exists": False, "likely_name": name}
+    if isinstance(found, ModuleType) and not callable(found):
+        # Such as paddle.tensor, which was only a module before it could be called too.
+        return {"exists": False}
     try:
         parameters = list(inspect.signature(found).parameters.values())
     except (TypeError, ValueError):
