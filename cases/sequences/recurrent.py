@@ -94,21 +94,23 @@ def _declare_layer(name: str, in_paddle: str, own: str = "", passed: str = "") -
         layer(input, hx)
         """,
     )
+    # There `autograd.backward` fails on two outputs of one node, though a loss over both works.
+    state = "[part.clone() for part in state]" if name == "LSTM" else "state.clone()"
+    port(
+        api,
+        f"paddle.nn.{in_paddle}",
+        call=f"""
+        layer = $api(input_size, hidden_size, $given({passed}), {_CONVERTED})
+        output, state = layer(input, hx)
+        output.clone(), {state}
+        """,
+        before="3.3",
+    )
 
 
 _declare_layer("RNN", "SimpleRNN", ", nonlinearity='tanh'", "activation=nonlinearity")
 _declare_layer("LSTM", "LSTM", ", proj_size=0", "proj_size=proj_size")
 _declare_layer("GRU", "GRU")
-# There `autograd.backward` fails on two outputs of one node, though a loss over both works.
-port(
-    "torch.nn.GRU",
-    "paddle.nn.GRU",
-    call=f"""
-    layer = $api(input_size, hidden_size, {_CONVERTED})
-    [output.clone() for output in layer(input, hx)]
-    """,
-    before="3.3",
-)
 
 
 @case(

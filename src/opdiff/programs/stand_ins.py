@@ -9,7 +9,7 @@ from opdiff.programs.dialects import Dialect
 from opdiff.programs.helpers import helper
 from opdiff.programs.program import Program
 
-_SUPPLIED = re.compile(r"\.requires_grad|paddle\.asarray")
+_SUPPLIED = re.compile(r"\.requires_grad|paddle\.(?:asarray|manual_seed)")
 
 helper('''
 def supply_torch_spellings():
@@ -23,6 +23,7 @@ def supply_torch_spellings():
         paddle.Tensor.requires_grad = property(lambda x: not x.stop_gradient, require)
     paddle.Tensor.requires_grad_ = getattr(paddle.Tensor, "requires_grad_", require)
     paddle.asarray = getattr(paddle, "asarray", paddle.to_tensor)
+    paddle.manual_seed = getattr(paddle, "manual_seed", paddle.seed)
 ''')
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import platform
+import re
 import socket
 import traceback
 from collections.abc import Callable
@@ -134,7 +135,7 @@ def serve(framework: str, connection: socket.socket) -> None:
 
 def _is_our_lookup(error: Exception) -> bool:
     """The API under test exists, so a module that lacks a name in our text is not its fault."""
-    if not isinstance(error, AttributeError) or not str(error).startswith("module "):
+    if not re.match(r"module \S+ has no attribute|'module' object is not callable", str(error)):
         return False
     frames = [frame.f_code for frame, _ in traceback.walk_tb(error.__traceback__)]
     innermost = next(code for code in reversed(frames) if code.co_name != "__getattr__")
