@@ -90,6 +90,18 @@ initialiser(
     "groups=1",
     lambda draw: {"groups": draw.pick("groups", [OMIT, 2, invalid(5)])},
 )
+# There it takes only a parameter, which is how a layer calls it.
+port(
+    "torch.nn.init.dirac_",
+    "paddle.nn.initializer.Dirac",
+    call=f"""
+    weight = paddle.base.framework.EagerParamBase.from_tensor(weight)
+    {SLICING}
+    paddle.nn.initializer.Dirac($given(groups))(tensor)
+    weight
+    """,
+    before="3.0",
+)
 
 
 @case("torch.nn.init.calculate_gain", "(nonlinearity, param=None)")
