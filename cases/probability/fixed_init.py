@@ -94,10 +94,10 @@ initialiser(
 port(
     "torch.nn.init.dirac_",
     "paddle.nn.initializer.Dirac",
-    call=f"""
-    weight = paddle.base.framework.EagerParamBase.from_tensor(weight)
-    {SLICING}
-    paddle.nn.initializer.Dirac($given(groups))(tensor)
+    call="""
+    parameter = paddle.base.framework.EagerParamBase.from_tensor(weight)
+    paddle.nn.initializer.Dirac($given(groups))(parameter[start:] if start else parameter)
+    paddle.assign(parameter.detach(), weight)
     weight
     """,
     before="3.0",
