@@ -110,7 +110,8 @@ def test_the_command_gives_json_and_the_exit_status(tmp_path):
 
 def test_versions_sort_by_number_with_previews_first_and_development_last():
     ordered = ["2.7.0", "2.10.0rc1", "2.10.0", "3.4.0.dev20261201", "3.4.0", "0.0.0"]
-    assert sorted(ordered[::-1], key=version_key) == ordered
+    mixed = [ordered[at] for at in (5, 2, 4, 1, 3, 0)]
+    assert sorted(mixed, key=version_key) == ordered
 
 
 def test_accepting_a_later_version_dates_the_earlier_findings(tmp_path):
