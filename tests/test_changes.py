@@ -66,6 +66,7 @@ def between(old, new):
             True,
         ),
         (a_pair(findings=[a_finding(slight=True)]), a_pair(), ["changed"], True),
+        (a_pair(), a_pair(findings=[a_finding(), another("int32")]), ["changed"], False),
         (clean(status="missing"), clean(), ["changed"], False),
     ],
 )

@@ -31,7 +31,7 @@ def shard(place, *pairs, **changes):
 def test_merging_names_what_is_missing():
     whole, lacks = merge({"a": shard("3/4", a_pair("sin")), "b": shard("1/4", complete=False)})
     assert not whole.complete
-    assert lacks == ["shard 2/4 is missing", "shard 4/4 is missing", "shard 1/4 in b is incomplete"]
+    assert lacks == ["shards 2/4, 4/4 are missing", "shard 1/4 in b is incomplete"]
 
 
 @pytest.mark.parametrize(

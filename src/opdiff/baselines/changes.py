@@ -128,6 +128,9 @@ class _PairChanges:
             note = "its input differed before too, under another finding"
             self.into.changed.append(self._change(finding, note))
             return
+        if outcome is None and is_known(finding, self.old.findings):
+            self.into.changed.append(self._change(finding, "a wider finding covered it before"))
+            return
         if self.old.status not in RAN:
             note = f"the pair was {self.old.status} before"
         elif outcome:

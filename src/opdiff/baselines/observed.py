@@ -10,7 +10,7 @@ from opdiff.results.store import read_results
 
 def read_observed(path: Path) -> dict[str, Baseline]:
     """By target, from a run's folder, its results.json or a baseline file."""
-    if path.name.endswith(SUFFIXES):
+    if path.name.lower().endswith(SUFFIXES):
         baseline = read_baseline(path)
         return {baseline.identity.target: baseline}
     return observed_in(read_results(path))

@@ -28,7 +28,9 @@ def merge(shards: Mapping[str, Results]) -> tuple[Results, list[str]]:
         if folders.setdefault(index, name) != name:
             raise OpdiffError(f"{folders[index]} and {name} are both shard {shard.shard}")
 
-    lacks = [f"shard {i}/{count} is missing" for i in range(1, count + 1) if i not in folders]
+    missing = [f"{index}/{count}" for index in range(1, count + 1) if index not in folders]
+    wording = "shards {} are missing" if len(missing) > 1 else "shard {} is missing"
+    lacks = [wording.format(", ".join(missing))] * bool(missing)
     lacks += [
         f"shard {s.shard} in {name} is incomplete" for name, s in shards.items() if not s.complete
     ]
