@@ -3,7 +3,7 @@
 import pytest
 from helpers import a_finding, a_pair
 
-from opdiff.catalogue.claims import Claim
+from opdiff.catalogue.claims import TABLES, Claim
 from opdiff.findings.claim_verdicts import Evidence, judge_claim
 from opdiff.results.causes import shared_causes
 from opdiff.results.model import Witness
@@ -17,7 +17,9 @@ def needing(choice, kind="raises"):
 
 
 def judged(source, claim, result, absent=(), **evidence):
-    claim = Claim(source, "torch.sin", "x.sin", claim, {}, absent, "functions")
+    claim = Claim(
+        source, "torch.sin", TABLES[source].target, "x.sin", claim, {}, absent, "functions"
+    )
     return judge_claim(claim, Evidence(a_pair(**result), "torch 9 and x 8", **evidence))
 
 

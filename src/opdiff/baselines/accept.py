@@ -5,9 +5,17 @@ from pathlib import Path
 
 import msgspec
 
+from opdiff.baselines.details import details_beside, read_details, write_details
 from opdiff.baselines.library import baselines_of, other_versions, path_in
 from opdiff.baselines.lifetimes import date_baseline
-from opdiff.baselines.model import Baseline, Identity, KnownPair, read_baseline, write_baseline
+from opdiff.baselines.model import (
+    Baseline,
+    Identity,
+    KnownPair,
+    PairKey,
+    read_baseline,
+    write_baseline,
+)
 from opdiff.baselines.observed import as_known, observed_in
 from opdiff.errors import OpdiffError
 from opdiff.results.model import KnownFinding, PairResult, Results
@@ -21,8 +29,8 @@ class Accepted:
     removed: int
 
 
-def accept(results: Results, folder: Path) -> list[Accepted]:
-    """Pairs that the run did not cover keep their entries."""
+def accept(results: Results, folder: Path, with_details: bool = False) -> list[Accepted]:
+    """Pairs that the run did not cover keep their entries. Existing details are kept current."""
     if broken := [pair for pair in results.pairs if pair.status == "harness-error"]:
         raise OpdiffError(
             f"the run has {len(broken)} harness error(s), the first in {broken[0].torch_api}; "
@@ -35,20 +43,26 @@ def accept(results: Results, folder: Path) -> list[Accepted]:
 
     # Read all before writing any, so that a broken file leaves every baseline as it was.
     changed: dict[Path, Baseline] = {}
+    details: dict[Path, dict[PairKey, PairResult]] = {}
     accepted = []
-    for run in (observed[target] for target in targets):
+    for target in targets:
+        run = observed[target]
         path, baseline = _current(run.identity, folder)
         before = _ids(baseline)
-        for pair in results.pairs:
-            key = (pair.torch_api, pair.target_api)
-            if pair.target == run.identity.target and key in run.pairs:
-                baseline.pairs[key] = _updated(baseline.pairs.get(key), pair)
+        own = {(p.torch_api, p.target_api): p for p in results.pairs if p.target == target}
+        own = {key: pair for key, pair in own.items() if key in run.pairs}
+        for key, pair in own.items():
+            baseline.pairs[key] = _updated(baseline.pairs.get(key), pair)
+        if with_details or details_beside(path).exists():
+            details[details_beside(path)] = read_details(path) | own
         baseline.processor, baseline.commit = run.processor, run.commit
         changed |= {path: baseline, **_redated(baseline, folder)}
         after = _ids(baseline)
         accepted.append(Accepted(path, len(run.pairs), len(after - before), len(before - after)))
     for path, baseline in changed.items():
         write_baseline(baseline, path)
+    for path, pairs in details.items():
+        write_details(pairs.values(), path)
     return accepted
 
 

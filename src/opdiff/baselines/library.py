@@ -27,6 +27,10 @@ def baselines_of(target: str, folder: Path) -> dict[Identity, Path]:
     return found
 
 
+def baselines_in(folder: Path) -> list[Path]:
+    return sorted(path for suffix in SUFFIXES for path in folder.glob(f"*-torch-*{suffix}"))
+
+
 def other_versions(identity: Identity, folder: Path) -> list[Path]:
     known = baselines_of(identity.target, folder)
     return [path for other, path in known.items() if other.is_another_version_of(identity)]

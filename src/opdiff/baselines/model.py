@@ -1,7 +1,8 @@
 """A baseline file: a header line, then a line for each pair and for each of its findings."""
 
 import gzip
-from collections.abc import Iterator
+import re
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
@@ -18,6 +19,7 @@ from opdiff.results.store import check_format, convert, parse_json
 SUFFIXES = (".jsonl", ".jsonl.gz")
 PairKey = tuple[str, str]
 """(torch_api, target_api)"""
+_PLAIN_KEY = re.compile(r'\{"pair":\["([\w.]*)","([\w.]*)"\],')
 
 
 class Identity(Struct, frozen=True, omit_defaults=True):
@@ -97,27 +99,59 @@ def read_identity(path: Path) -> Identity:
     return _header(path, _lines(path)).environment
 
 
+class BaselineFile:
+    """Parses only the pairs that are asked for, so that one API is looked up quickly."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        lines = _lines(path)
+        self._header = _header(path, lines)
+        self.identity = self._header.environment
+        self._entries: dict[PairKey, list[tuple[str, str]]] = {}
+        for where, text in lines:
+            plain = _PLAIN_KEY.match(text)
+            key = (plain[1], plain[2]) if plain else _parsed(where, text).pair
+            self._entries.setdefault(key, []).append((where, text))
+
+    @property
+    def keys(self) -> list[PairKey]:
+        return list(self._entries)
+
+    def read(self, apis: Container[str] | None = None) -> Baseline:
+        """`apis` are torch's names."""
+        header = self._header
+        baseline = Baseline(header.environment, {}, header.processor, header.commit)
+        for key, entries in self._entries.items():
+            if apis is None or key[0] in apis:
+                for where, text in entries:
+                    _add(baseline, _parsed(where, text), where)
+        if (count := sum(map(len, self._entries.values()))) < header.lines:
+            raise OpdiffError(
+                f"baseline {self.path} is cut short: {count} of {header.lines} entries"
+            )
+        return baseline
+
+
 def read_baseline(path: Path) -> Baseline:
-    lines = _lines(path)
-    header = _header(path, lines)
-    baseline = Baseline(header.environment, {}, header.processor, header.commit)
-    entries = list(lines)
-    for where, text in entries:
-        line = convert(parse_json(text, where), _Line, where)
-        if line.status:
-            known = KnownPair(line.status, [], line.unsteady, line.replayed)
-            baseline.pairs.setdefault(line.pair, known)
-        elif line.finding and line.pair in baseline.pairs:
-            try:
-                decode_call(line.finding.witness.call)
-            except ValueError as error:
-                raise OpdiffError(f"{where}: the witness cannot be read: {error}") from error
-            baseline.pairs[line.pair].findings.append(line.finding)
-        else:
-            raise OpdiffError(f"{where}: expected a pair's status, or a finding after it")
-    if len(entries) < header.lines:
-        raise OpdiffError(f"baseline {path} is cut short: {len(entries)} of {header.lines} entries")
-    return baseline
+    return BaselineFile(path).read()
+
+
+def _parsed(where: str, text: str) -> _Line:
+    return convert(parse_json(text, where), _Line, where)
+
+
+def _add(baseline: Baseline, line: _Line, where: str) -> None:
+    if line.status:
+        known = KnownPair(line.status, [], line.unsteady, line.replayed)
+        baseline.pairs.setdefault(line.pair, known)
+    elif line.finding and line.pair in baseline.pairs:
+        try:
+            decode_call(line.finding.witness.call)
+        except ValueError as error:
+            raise OpdiffError(f"{where}: the witness cannot be read: {error}") from error
+        baseline.pairs[line.pair].findings.append(line.finding)
+    else:
+        raise OpdiffError(f"{where}: expected a pair's status, or a finding after it")
 
 
 def write_baseline(baseline: Baseline, path: Path) -> None:

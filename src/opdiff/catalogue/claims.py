@@ -15,42 +15,65 @@ class Table:
     title: str
     since: str
     """The first release of the target that it speaks of."""
+    url: str
 
 
 TABLES = {
     "mindspore-2.3.1": Table(
-        "mindspore", "MindSpore docs 2.3.1, written against torch 1.8.1", "2.3.1"
+        "mindspore",
+        "MindSpore docs 2.3.1, written against torch 1.8.1",
+        "2.3.1",
+        "https://github.com/mindspore-ai/docs/tree/r2.3.1",
     ),
-    "mindspore-2025-07": Table("mindspore", "MindSpore docs of 2025-07, against torch 2.1", "2.7"),
-    "x2paddle": Table("paddle", "X2Paddle, written against torch 1.8 and Paddle 2.0", "2.0"),
-    "paddle-docs-2024-12": Table("paddle", "Paddle docs of 2024-12", "3.0"),
-    "paconvert-3.3.1": Table("paddle", "PaConvert 3.3.1, written against Paddle 3.3", "3.3"),
+    "mindspore-2025-07": Table(
+        "mindspore",
+        "MindSpore docs of 2025-07, against torch 2.1",
+        "2.7",
+        "https://github.com/mindspore-ai/docs/tree/9e844dc",
+    ),
+    "x2paddle": Table(
+        "paddle",
+        "X2Paddle, written against torch 1.8 and Paddle 2.0",
+        "2.0",
+        "https://github.com/PaddlePaddle/X2Paddle/tree/4236c2a",
+    ),
+    "paddle-docs-2024-12": Table(
+        "paddle",
+        "Paddle docs of 2024-12",
+        "3.0",
+        "https://github.com/PaddlePaddle/docs/tree/46ceb37",
+    ),
+    "paconvert-3.3.1": Table(
+        "paddle",
+        "PaConvert 3.3.1, written against Paddle 3.3",
+        "3.3",
+        "https://pypi.org/project/paconvert/3.3.1/",
+    ),
 }
 
 
 @dataclass(frozen=True)
 class Claim:
     source: str
+    """A key of TABLES, or the path of a user's table."""
     torch_api: str
+    target: str
     target_api: str
     claim: ClaimClass
     renames: Mapping[str, str]
     absent: tuple[str, ...]
     area: str
 
-    @property
-    def target(self) -> str:
-        return TABLES[self.source].target
 
-
-def read_claims() -> Iterator[Claim]:
-    for source in TABLES:
+def read_claims(target: str = "") -> Iterator[Claim]:
+    for source in (name for name, table in TABLES.items() if target in ("", table.target)):
         for row in read_table("claims", f"{source}.csv"):
             renames = dict(pair.split("=", 1) for pair in row["renames"].split())
             absent = tuple(row["absent"].split())
             yield Claim(
                 source,
                 row["torch_api"],
+                TABLES[source].target,
                 row["target_api"],
                 cast(ClaimClass, row["claim"]),
                 renames,

@@ -8,6 +8,8 @@ from typing import Any, TypeVar
 
 import click
 
+from opdiff.cli import reading
+from opdiff.cli.common import PATH, echo_json
 from opdiff.errors import OpdiffError
 from opdiff.run.options import OPTIONS
 
@@ -20,7 +22,6 @@ _JOBS = click.option(
     metavar="N",
     help="Pairs to run at once. Default: as many as cores and memory allow.",
 )
-_PATH = click.Path(path_type=Path)
 
 
 def _with_options(*names: str, but: tuple[str, ...] = ()) -> Callable[[Command], Command]:
@@ -68,7 +69,7 @@ def run(jobs: int | None, **options: Any) -> None:
 @click.option("--out", metavar="DIR", help="Gets a folder for each. Default: reports/matrix.")
 @click.option("--with", "also", multiple=True, metavar="PACKAGE", help="Also install this in each.")
 @click.option("--base-python", metavar="PATH", help="The Python to make the environments from.")
-@click.option("--cache", type=_PATH, metavar="DIR", help="For them. Default: ~/.cache/opdiff.")
+@click.option("--cache", type=PATH, metavar="DIR", help="For them. Default: ~/.cache/opdiff.")
 def matrix(
     specs: tuple[str, ...],
     also: tuple[str, ...],
@@ -89,8 +90,8 @@ def matrix(
 
 
 @opdiff.command()
-@click.argument("old", type=_PATH)
-@click.argument("new", type=_PATH)
+@click.argument("old", type=PATH)
+@click.argument("new", type=PATH)
 @click.option("--json", is_flag=True, help="Print JSON, with the reproducers.")
 @click.option("--markdown", is_flag=True, help="Print Markdown, for a job summary.")
 def diff(old: Path, new: Path, json: bool, markdown: bool) -> None:
@@ -98,8 +99,6 @@ def diff(old: Path, new: Path, json: bool, markdown: bool) -> None:
 
     OLD and NEW are the folders of two runs, or baseline files.
     """
-    import msgspec
-
     from opdiff.baselines.changes import changes_between
     from opdiff.baselines.observed import read_observed
     from opdiff.report.changes import as_markdown, as_text
@@ -108,15 +107,15 @@ def diff(old: Path, new: Path, json: bool, markdown: bool) -> None:
         raise OpdiffError("choose either --json or --markdown")
     changes = changes_between(read_observed(old), read_observed(new))
     if json:
-        click.echo(msgspec.json.format(msgspec.json.encode(changes), indent=1))
+        echo_json(changes)
     else:
         click.echo(as_markdown(changes) if markdown else as_text(changes))
     sys.exit(int(changes.fails))
 
 
 @opdiff.command()
-@click.argument("folders", metavar="DIR...", nargs=-1, required=True, type=_PATH)
-@click.option("--out", required=True, type=_PATH, metavar="DIR", help="Gets the whole run.")
+@click.argument("folders", metavar="DIR...", nargs=-1, required=True, type=PATH)
+@click.option("--out", required=True, type=PATH, metavar="DIR", help="Gets the whole run.")
 def merge(folders: tuple[Path, ...], out: Path) -> None:
     """Join the shards of one run into one report."""
     from opdiff.report.text import summary_lines
@@ -136,20 +135,21 @@ def merge(folders: tuple[Path, ...], out: Path) -> None:
 
 
 @opdiff.command()
-@click.argument("folder", metavar="DIR", type=_PATH)
+@click.argument("folder", metavar="DIR", type=PATH)
 @click.option(
     "--baselines",
-    type=_PATH,
+    type=PATH,
     metavar="DIR",
     help="Where the baselines go. Default: reports/baselines.",
 )
-def accept(folder: Path, baselines: Path | None) -> None:
+@click.option("--details", is_flag=True, help="Also keep outputs, reproducers and fixes beside it.")
+def accept(folder: Path, baselines: Path | None, details: bool) -> None:
     """Make the run in DIR the baseline of its environment."""
     from opdiff.baselines.accept import accept
     from opdiff.baselines.library import DEFAULT_FOLDER
     from opdiff.results.store import read_results
 
-    for done in accept(read_results(folder), baselines or DEFAULT_FOLDER):
+    for done in accept(read_results(folder), baselines or DEFAULT_FOLDER, details):
         click.echo(
             f"{done.path}: {done.pairs} pairs, {done.added} findings added, {done.removed} removed"
         )
@@ -163,6 +163,10 @@ def doctor(**options: Any) -> None:
     from opdiff.run.settings import make_settings
 
     sys.exit(examine_machine(make_settings(**options)))
+
+
+for command in (reading.report, reading.explain, reading.audit):
+    opdiff.add_command(command)
 
 
 def main() -> None:

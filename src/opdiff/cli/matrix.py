@@ -13,12 +13,13 @@ from opdiff.cli.run import run_suite
 from opdiff.errors import OpdiffError
 from opdiff.releases.environments import Environments
 from opdiff.releases.specs import Release, parse_spec
-from opdiff.report.matrix import write_matrix_page
+from opdiff.report.page.build import write_page
 from opdiff.results import gate
 from opdiff.results.model import Results
 from opdiff.run.output import write_run
 from opdiff.run.preflight import Run, preflight
 from opdiff.run.settings import make_settings
+from opdiff.survey.column import columns_of, in_order
 from opdiff.versions import version_key
 
 DEFAULT_OUT = Path("reports/matrix")
@@ -67,7 +68,7 @@ def run_matrix(
 
     _date(runs)
     finished = {name: results for name, (_, results) in runs.items()}
-    write_matrix_page(finished, failures, out)
+    write_page(in_order(c for run in finished.values() for c in columns_of(run)), out, failures)
     click.echo(f"{len(runs)} of {len(releases)} releases ran. Report: {out.absolute()}/index.html")
     return 2 if failures else max(map(gate.exit_status, finished.values()))
 

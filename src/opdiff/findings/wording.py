@@ -1,6 +1,6 @@
 """Conditions and outcomes in plain words."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby, takewhile
 
 import numpy as np
@@ -30,7 +30,7 @@ def subject(choice_name: str) -> str:
     return choice_name.partition(".")[0]
 
 
-def when(conditions: Sequence[Labels]) -> str:
+def when(conditions: Sequence[Mapping[str, Sequence[str]]]) -> str:
     """Several conditions are mirror images: they differ in the subject of one clause."""
     first = conditions[0]
     clauses = []
@@ -92,6 +92,16 @@ def call_text(call: Call, body: str) -> str:
                 dtype = leaf.dtype if isinstance(leaf, Tensor) else leaf.data.dtype
                 lines += [f"{name}: {dtype} {leaf.data.shape}", _elements_text(leaf.data)]
     return "\n".join([*lines, body])
+
+
+def arguments_text(call: Call) -> str:
+    """The inputs alone, where the code that passed them is not known."""
+    plain = [
+        f"{name} = {value!r}"
+        for name, value in call.arguments.items()
+        if not any(isinstance(leaf, Tensor | Array | Image) for leaf in Call(value=value).leaves())
+    ]
+    return call_text(call, "\n".join(plain)).rstrip()
 
 
 def _elements_text(data: Data) -> str:

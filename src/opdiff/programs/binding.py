@@ -36,6 +36,8 @@ class Installed:
     is_property: bool = False
     hinted: Sequence[str] = ()
     """Where there is no signature: the parameters that the docstring or schema names."""
+    signatures: Sequence[str] = ()
+    """For readers: one for each overload."""
 
     @property
     def names(self) -> set[str]:

@@ -1,11 +1,12 @@
 """The changes between two runs, for a terminal and for a job summary."""
 
-import re
 from collections.abc import Sequence
 
 from opdiff.baselines.changes import Change, Changes
+from opdiff.report.markdown import escaped, fenced
+from opdiff.report.phrases import printable
+from opdiff.results.model import GRAVEST_FIRST
 
-_GRAVEST_FIRST = ("", "silent", "loud", "edge")
 _MOST_ROWS = 80
 _MOST_SCRIPTS = 15
 _LONGEST_SCRIPT = 8_000
@@ -34,12 +35,12 @@ def as_text(changes: Changes) -> str:
     lines += ["", _totals(changes)]
     if changes.unconfirmed:
         lines.append(f"Unconfirmed findings are no longer reported, but may not be fixed. {_HINT}")
-    return "\n".join(map(_printable, lines))
+    return "\n".join(map(printable, lines))
 
 
 def as_markdown(changes: Changes) -> str:
     lines = [f"## opdiff: {_totals(changes)}", ""]
-    lines += [f"- {_escaped(line)}" for line in _comparisons(changes)]
+    lines += [f"- {escaped(line)}" for line in _comparisons(changes)]
     for name, items in sections(changes).items():
         if items:
             lines += ["", f"### {name.capitalize()} ({len(items)})", "", *_table(items)]
@@ -51,7 +52,7 @@ def as_markdown(changes: Changes) -> str:
 def _table(items: Sequence[Change]) -> list[str]:
     rows = [(_pair(i), _finding(i), i.summary, i.note) for i in items[:_MOST_ROWS]]
     lines = ["| Pair | Finding | Difference | Note |", "|---|---|---|---|"]
-    lines += [f"| {' | '.join(_escaped(cell[:_LONGEST_CELL]) for cell in row)} |" for row in rows]
+    lines += [f"| {' | '.join(escaped(cell[:_LONGEST_CELL]) for cell in row)} |" for row in rows]
     more = len(items) - len(rows)
     return lines + ["", f"And {more} more, which `opdiff diff` lists."] * (more > 0)
 
@@ -59,25 +60,10 @@ def _table(items: Sequence[Change]) -> list[str]:
 def _scripts(items: Sequence[Change]) -> list[str]:
     lines = []
     for item in [i for i in items if 0 < len(i.reproducer) <= _LONGEST_SCRIPT][:_MOST_SCRIPTS]:
-        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", item.reproducer))])
-        title = _escaped(f"Reproducer of {_pair(item)}: {_finding(item)}"[:_LONGEST_CELL])
+        title = escaped(f"Reproducer of {_pair(item)}: {_finding(item)}"[:_LONGEST_CELL])
         lines += ["", f"<details><summary>{title}</summary>", ""]
-        lines += [f"{fence}python", item.reproducer.rstrip(), fence, "", "</details>"]
+        lines += [*fenced(item.reproducer, "python"), "", "</details>"]
     return lines
-
-
-def _escaped(text: str) -> str:
-    """As character references, which are text in Markdown and in HTML alike."""
-    text = " ".join(_printable(text).split())
-    return re.sub(r"[\\`*\[\]<>&|~$#@!]|:(?=\S)|(?<![^\W_])_|_(?![^\W_])", _reference, text)
-
-
-def _printable(text: str) -> str:
-    return "".join(c if c.isprintable() else " " for c in text)
-
-
-def _reference(match: re.Match[str]) -> str:
-    return f"&#{ord(match[0])};"
 
 
 def _comparisons(changes: Changes) -> list[str]:
@@ -102,4 +88,4 @@ def _finding(change: Change) -> str:
 
 
 def _importance(change: Change) -> tuple[bool, int, str]:
-    return not change.fails, _GRAVEST_FIRST.index(change.severity), change.torch_api
+    return not change.fails, ("", *GRAVEST_FIRST).index(change.severity), change.torch_api

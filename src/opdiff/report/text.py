@@ -2,16 +2,11 @@
 
 from collections import Counter
 
+from opdiff.report.phrases import FAULTS
 from opdiff.results import gate
 from opdiff.results.model import OUT_OF_TIME, Finding, PairResult, Results
 
 _MOST_LISTED = 20
-FAULTS = {
-    "api": "the API's fault: a plain call on the CPU differs too",
-    "device": "the device's fault: the same call on the CPU does not show it",
-    "compiler": "the compiler's fault: the same call without it does not show it",
-    "unknown": "not known whose fault: the plain call on the CPU gives no verdict",
-}
 
 
 def pair_title(pair: PairResult) -> str:

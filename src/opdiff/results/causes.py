@@ -5,9 +5,8 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from opdiff.results.model import Finding, Member, PairResult, SharedCause
+from opdiff.results.model import GRAVEST_FIRST, Finding, Member, PairResult, SharedCause
 
-_GRAVEST_FIRST = ("silent", "loud", "edge")
 _PLACE = re.compile(r"^\w+(\[[^\]]*\])+: ")
 _PARTICULARS = re.compile(
     r"\[\w+\]|For '\w+'|(?i:b?float|u?int|complex)\d*\b|\b[Bb]ool\b|\bdouble\b|-?\d+"
@@ -31,7 +30,7 @@ def shared_causes(pairs: Sequence[PairResult]) -> list[SharedCause]:
         for key, members in groups.items()
         if len({id(pair) for pair, _ in members}) > 1
     ]
-    return sorted(causes, key=lambda c: (_GRAVEST_FIRST.index(c.severity), -len(c.members), c.id))
+    return sorted(causes, key=lambda c: (GRAVEST_FIRST.index(c.severity), -len(c.members), c.id))
 
 
 def _sign_of(pair: PairResult, finding: Finding) -> tuple[str, str]:
@@ -60,7 +59,7 @@ def _sign_of(pair: PairResult, finding: Finding) -> tuple[str, str]:
 def _cause(
     key: tuple[str, ...], title: str, members: list[tuple[PairResult, Finding]]
 ) -> SharedCause:
-    members.sort(key=lambda m: (_GRAVEST_FIRST.index(m[1].severity), m[0].undocumented))
+    members.sort(key=lambda m: (GRAVEST_FIRST.index(m[1].severity), m[0].undocumented))
     pair, finding = members[0]
     return SharedCause(
         id=hashlib.sha256(repr(key).encode()).hexdigest()[:12],

@@ -30,6 +30,7 @@ Replayed = Kind | Literal["agrees"]
 Mode = Literal["eager", "compiled"]
 Fault = Literal["", "api", "device", "compiler", "unknown"]
 Severity = Literal["silent", "edge", "loud"]
+GRAVEST_FIRST: tuple[Severity, ...] = ("silent", "loud", "edge")
 Phase = Literal["forward", "backward", "repeated backward", "initial"]
 ClaimVerdict = Literal[
     "holds",
@@ -204,6 +205,9 @@ class PairResult(Struct, kw_only=True):
     """What the inputs of other runs' findings gave here, by a hash of kind, phase and input."""
     computed_on: dict[str, int] = {}
     """On an accelerator: samples by where they ran. Those on `cpu` were not compared."""
+    torch_signatures: list[str] = []
+    target_signatures: list[str] = []
+    """As installed, one for each overload. Empty where the framework does not say."""
 
     @property
     def name(self) -> str:

@@ -65,6 +65,8 @@ class Examination:
         self._worker.restart()
         self._worker.start()
         installed = self._worker.describe(pair.target_api) if pair.target_api else Installed(True)
+        result.torch_signatures = list(self._reference.installed.signatures)
+        result.target_signatures = list(installed.signatures)
         if not installed.exists:
             likely = f"; the likely name is {installed.likely_name}" * bool(installed.likely_name)
             return self._not_run("missing", f"{pair.target_api} does not exist{likely}")

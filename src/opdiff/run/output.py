@@ -8,11 +8,12 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from opdiff.errors import OpdiffError
-from opdiff.report.page import write_page
+from opdiff.report.page.build import write_page
 from opdiff.results.journal import JOURNAL_FILE, append_to_journal, start_journal
 from opdiff.results.model import PairResult, Results
 from opdiff.results.store import write_results
 from opdiff.run.preflight import Run
+from opdiff.survey.column import columns_of
 
 _REST_PER_WRITE = 50
 """So that rewriting the files takes 2% of the time, however large they are."""
@@ -37,7 +38,7 @@ class Output:
         results = self.results(complete=False)
         write_results(results, self._folder)
         start_journal(self._folder, results.created)
-        write_page(results, self._folder)
+        write_page(columns_of(results), self._folder)
         self._next_write = started + (time.monotonic() - started) * _REST_PER_WRITE
 
     def results(self, complete: bool) -> Results:
@@ -50,7 +51,7 @@ class Output:
 def write_run(results: Results, folder: Path) -> None:
     write_results(results, folder)
     (folder / JOURNAL_FILE).unlink(missing_ok=True)
-    write_page(results, folder)
+    write_page(columns_of(results), folder)
 
 
 def _locked(folder: Path) -> int:

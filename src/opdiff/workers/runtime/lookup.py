@@ -29,21 +29,30 @@ def describe(api: str, framework: str) -> dict[str, Any]:
     is_vague = all(
         p.kind in (p.VAR_POSITIONAL, p.VAR_KEYWORD) or p.name == "self" for p in parameters
     )
+    overloads = _overloads(found, api.rpartition(".")[2]) if is_vague else []
+    names = re.findall(r"(?:^|,) *\**([A-Za-z_]\w*) *(?=[=:,]|$)", ",".join(overloads))
+    is_unknown = is_vague and [p.name for p in parameters] != ["self"]
+    stated = [] if is_unknown else [_as_text(parameters)]
     return {
         "exists": True,
-        "hinted": _documented_parameters(found, api.rpartition(".")[2]) if is_vague else [],
+        "signatures": list(dict.fromkeys(f"({text})" for text in overloads)) or stated,
+        "hinted": list(dict.fromkeys(names)),
         "positions": [p.name for p in parameters if p.kind <= p.POSITIONAL_OR_KEYWORD],
         "keywords": [p.name for p in parameters if p.kind == p.KEYWORD_ONLY],
     }
 
 
-def _documented_parameters(function: Any, name: str) -> list[str]:
+def _as_text(parameters: list[inspect.Parameter]) -> str:
+    """Without annotations, and without addresses, which change from run to run."""
+    bare = [p.replace(annotation=p.empty) for p in parameters if p.name != "self"]
+    return re.sub(r" at 0x[0-9a-f]+", "", str(inspect.Signature(bare)))
+
+
+def _overloads(function: Any, name: str) -> list[str]:
     """Native functions give their overloads in the docstring: `sum(input, dim=None) -> Tensor`."""
     start = r"(?m)^\s*(?:\.\. (?:function|method):: )?(?:(?:torch|Tensor|linalg|fft|special)\.)*"
     pattern = rf"{start}{re.escape(name)}\((.*?)\)(?: *->.*)?$"
-    lists = re.findall(pattern, inspect.getdoc(function) or "")
-    names = re.findall(r"(?:^|,) *\**([A-Za-z_]\w*) *(?=[=:,]|$)", ",".join(lists))
-    return list(dict.fromkeys(names))
+    return re.findall(pattern, inspect.getdoc(function) or "")
 
 
 def _nearest(api: str, framework: str) -> tuple[Any, str]:

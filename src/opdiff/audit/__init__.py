@@ -1,0 +1,1 @@
+"""Holds a user's mapping table against the baselines."""

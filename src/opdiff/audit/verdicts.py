@@ -1,0 +1,175 @@
+"""Says of each row whether measurement supports it."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import Literal
+
+from msgspec import Struct
+
+from opdiff.audit.existence import exists
+from opdiff.audit.notes import claim_of
+from opdiff.audit.table import Row, Unreadable
+from opdiff.catalogue.claims import Claim
+from opdiff.catalogue.model import Pair
+from opdiff.catalogue.pairs import all_pairs
+from opdiff.findings.claim_verdicts import Evidence, weigh
+from opdiff.results.gate import RAN
+from opdiff.results.model import Finding, PairResult
+from opdiff.survey.advice import gravest_first, standing_of
+from opdiff.survey.column import Column
+from opdiff.survey.stored import measured_with
+
+Verdict = Literal["supported", "contradicted", "uncovered"]
+_Judged = tuple[Verdict, str, list[Finding]]
+_PROMISES = ("same", "renamed", "subset")
+
+
+class Cited(Struct):
+    id: str
+    kind: str
+    severity: str
+    when: str
+
+
+class AuditedRow(Struct):
+    line: int
+    torch_api: str
+    target: str
+    target_api: str
+    claim: str
+    """Empty if the note was not understood."""
+    verdict: Verdict
+    reason: str
+    nonexistent: list[str]
+    findings: list[Cited]
+
+
+class Audit(Struct):
+    measured: dict[str, str]
+    rows: list[AuditedRow]
+    unreadable: list[Unreadable]
+
+    @property
+    def fails(self) -> bool:
+        return bool(self.unreadable) or any(
+            r.verdict == "contradicted" or r.nonexistent for r in self.rows
+        )
+
+
+def audit(table: Sequence[Row | Unreadable], columns: Mapping[str, Column]) -> Audit:
+    """`columns` are by target, and the rows have theirs."""
+    rows = [_audited(row, columns[row.target]) for row in table if isinstance(row, Row)]
+    measured = {target: measured_with(column.identity) for target, column in columns.items()}
+    return Audit(measured, rows, [row for row in table if isinstance(row, Unreadable)])
+
+
+def _audited(row: Row, column: Column) -> AuditedRow:
+    pair = column.pairs.get((row.torch_api, row.target_api))
+    claim = _claim(row)
+    nonexistent = _nonexistent(row, column, pair)
+    judged: _Judged
+    if row.target_api in nonexistent:
+        reason = (
+            pair.reason if pair and pair.status == "missing" else f"{row.target_api} does not exist"
+        )
+        judged = "contradicted", f"{reason}.", []
+    elif nonexistent:
+        judged = (
+            "uncovered",
+            f"{row.torch_api} does not exist in torch {column.identity.reference}.",
+            [],
+        )
+    elif not row.target_api:
+        judged = _no_counterpart(row, column)
+    elif pair is None:
+        judged = "uncovered", "opdiff has not run this pair.", []
+    elif pair.status not in RAN:
+        judged = "uncovered", f"The pair is {pair.status}. {pair.reason}".strip(), []
+    elif claim is None:
+        judged = "uncovered", f"Its note is not understood. The pair {pair.status}.", []
+    else:
+        judged = _measured(claim, pair, column)
+    verdict, reason, findings = judged
+    cited = [Cited(f.id, f.kind, f.severity, f.when) for f in gravest_first(findings)]
+    return AuditedRow(
+        row.line,
+        row.torch_api,
+        row.target,
+        row.target_api,
+        claim.claim if claim else "",
+        verdict,
+        reason,
+        nonexistent,
+        cited,
+    )
+
+
+def _claim(row: Row) -> Claim | None:
+    stated = claim_of(row.note if row.target_api else "composed")
+    if stated is None:
+        return None
+    return Claim(
+        "", row.torch_api, row.target, row.target_api, stated[0], {}, stated[1] + row.absent, ""
+    )
+
+
+def _nonexistent(row: Row, column: Column, pair: PairResult | None) -> list[str]:
+    """A run has the last word, since it saw the very environment."""
+    if pair and pair.status in (*RAN, "unsupported"):
+        return []
+    identity = column.identity
+    gone = [row.torch_api] * (exists(row.torch_api, "torch", identity.reference) is False)
+    is_own = row.target_api.startswith(f"{row.target}.")
+    is_missing = bool(pair and pair.status == "missing" and is_own)
+    return gone + [row.target_api] * (
+        is_missing or exists(row.target_api, row.target, identity.version) is False
+    )
+
+
+def _no_counterpart(row: Row, column: Column) -> _Judged:
+    name = f"{row.target}.{row.torch_api.partition('.')[2]}"
+    ran = [p for p in column.by_api.get(row.torch_api, []) if p.target_api and p.status in RAN]
+    others = [pair for pair in ran if not _is_converted(pair, column)]
+    if alike := [pair for pair in others if standing_of(pair) in ("agrees", "edge")]:
+        return "contradicted", f"{alike[0].target_api} agrees with it on ordinary input.", []
+    if others:
+        return "uncovered", f"{others[0].target_api} exists, but differs from it.", []
+    if (
+        row.torch_api.startswith("torch.")
+        and exists(name, row.target, column.identity.version) is False
+    ):
+        return "supported", f"{name} does not exist.", []
+    return "uncovered", "opdiff has not run a counterpart.", []
+
+
+def _measured(claim: Claim, pair: PairResult, column: Column) -> _Judged:
+    is_converted = _is_converted(pair, column)
+    is_promised = not pair.claims or any(own.claim in _PROMISES for own in pair.claims)
+    evidence = Evidence(
+        pair,
+        is_converted=is_converted,
+        is_compiled=column.identity.mode == "compiled",
+        is_bare=column.is_bare(pair),
+    )
+    if claim.claim == "composed":
+        return "uncovered", "The row names an API, but says that there is none.", []
+    if claim.claim in _PROMISES and is_converted and not is_promised:
+        return "uncovered", "It ran only with the conversions that the vendor prescribes.", []
+    verdict, because, findings = weigh(claim, evidence)
+    if verdict == "holds":
+        samples = f"{pair.compared} samples were compared." if pair.compared else "It ran."
+        return "supported", f"{samples} {because}".strip(), []
+    if verdict == "documented difference confirmed":
+        return "supported", f"The row says that the two differ. {because}", findings
+    return "contradicted" if verdict == "contradicted" else "uncovered", because, findings
+
+
+def _is_converted(pair: PairResult, column: Column) -> bool:
+    """Whether what ran was written by hand, and so is more than the row's two names."""
+    case = _cases().get(pair.name)
+    return bool(case and case.of_version(column.identity.version).port.call)
+
+
+@cache
+def _cases() -> dict[str, Pair]:
+    return {pair.name: pair for pair in all_pairs()}

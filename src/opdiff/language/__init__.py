@@ -1,0 +1,1 @@
+"""Simplified Chinese for the interface and for measured text. What has no entry stays English."""

@@ -1,0 +1,1 @@
+"""The report: one HTML file that holds its data and needs no network."""

@@ -1,0 +1,144 @@
+"""The lists of changes, shared causes and contradicted claims."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import combinations, pairwise
+from typing import Any
+
+from opdiff.baselines.changes import Change, Changes, changes_between
+from opdiff.catalogue.tables import usage
+from opdiff.report.changes import sections
+from opdiff.report.page.texts import measured
+from opdiff.results import gate
+from opdiff.results.model import GRAVEST_FIRST, Finding, Gone, PairResult
+from opdiff.survey.advice import gravest_first
+from opdiff.survey.column import Column
+
+_ALL_COMPARED = 4
+"""A target with more columns has only neighbours compared, and its first with its last."""
+BASELINE = -1
+"""In place of a column: the baseline that a run was compared with."""
+
+
+class Steps:
+    """The changes between columns, by their places."""
+
+    def __init__(self, columns: Sequence[Column]) -> None:
+        self.changes: dict[tuple[int, int], Changes] = {}
+        series: dict[str, list[int]] = defaultdict(list)
+        for place, column in enumerate(columns):
+            series[column.target].append(place)
+        for target, places in series.items():
+            steps = [*pairwise(places), (places[0], places[-1])]
+            steps = steps if len(places) > _ALL_COMPARED else list(combinations(places, 2))
+            observed = {p: {target: columns[p].as_baseline()} for p in places if steps}
+            for old, new in steps:
+                self.changes[old, new] = changes_between(observed[old], observed[new])
+            only = columns[places[0]]
+            if not steps and only.run:
+                self.changes[BASELINE, places[0]] = _against_baseline(only)
+
+    @property
+    def places(self) -> list[tuple[int, int]]:
+        return list(self.changes)
+
+    def news(self, place: int) -> tuple[set[str], set[str]]:
+        """The ids of a column's findings that came with it, and of those that the next fixed."""
+        before = self.changes.get((place - 1, place)) or self.changes.get((BASELINE, place))
+        after = self.changes.get((place, place + 1))
+        return {c.id for c in (before or Changes()).new}, {c.id for c in (after or Changes()).fixed}
+
+
+def _against_baseline(column: Column) -> Changes:
+    def change(pair: PairResult, found: Finding | Gone | None = None, note: str = "") -> Change:
+        made = Change(
+            torch_api=pair.torch_api, target=pair.target, target_api=pair.target_api, note=note
+        )
+        if found:
+            made.id, made.kind, made.when = found.id, found.kind, found.when
+            made.severity = found.severity if isinstance(found, Finding) else ""
+        return made
+
+    pairs = column.pairs.values()
+    return Changes(
+        new=[change(p, f) for p in pairs for f in p.findings if f.new],
+        fixed=[
+            change(p, gone, "its input ran and agreed")
+            for p in pairs
+            for gone in p.gone
+            if gone.agrees
+        ],
+        changed=[
+            change(p, note=f"was {p.baseline_status}, now {p.status}")
+            for p in pairs
+            if gate.stopped_running(p)
+        ],
+        unconfirmed=[change(p, gone) for p in pairs for gone in p.gone if not gone.agrees],
+    )
+
+
+def listings(columns: Sequence[Column], steps: Steps) -> dict[str, object]:
+    chunks: dict[str, object] = {}
+    for (old, new), changes in steps.changes.items():
+        chunks[f"changes-{old}-{new}"] = {
+            name: [_change(item, old, new) for item in sorted(items, key=_most_felt)]
+            for name, items in sections(changes).items()
+        }
+    for place, column in enumerate(columns):
+        chunks[f"causes-{place}"] = [
+            {
+                "id": c.id,
+                "kind": c.kind,
+                "severity": c.severity,
+                "title": c.title if c.kind == "raises" else measured(c.title),
+                "members": [(m.torch_api, m.target_api, m.finding) for m in c.members],
+            }
+            for c in column.causes
+        ]
+        chunks[f"claims-{place}"] = _contradicted(column)
+    return chunks
+
+
+def _gravity(severity: str) -> int:
+    return [*GRAVEST_FIRST, ""].index(severity)
+
+
+def _most_felt(change: Change) -> tuple[int, int]:
+    return _gravity(change.severity), -usage().get(change.torch_api, 0)
+
+
+def _change(change: Change, old: int, new: int) -> dict[str, Any]:
+    return {
+        "api": change.torch_api,
+        "to": change.target_api,
+        "column": old if change.side == "old" else new,
+        "id": change.id,
+        "kind": change.kind,
+        "severity": change.severity,
+        "when": measured(change.when),
+        "note": measured(change.note),
+    }
+
+
+def _contradicted(column: Column) -> list[dict[str, Any]]:
+    items: list[dict[str, Any]] = []
+    for pair in column.pairs.values():
+        claims = [claim for claim in pair.claims if claim.verdict == "contradicted"]
+        ids = {id for claim in claims for id in claim.findings}
+        first = next((f for f in gravest_first(pair.findings) if f.id in ids), None)
+        if claims:
+            items.append(
+                {
+                    "api": pair.torch_api,
+                    "to": pair.target_api,
+                    "claims": [(claim.source, claim.claim) for claim in claims],
+                    "id": first.id if first else "",
+                    "kind": first.kind if first else "",
+                    "severity": first.severity if first else "",
+                    "when": measured(first.when if first else pair.reason),
+                    "count": len(ids),
+                }
+            )
+    return sorted(
+        items, key=lambda i: (_gravity(i["severity"]), -usage().get(i["api"], 0), i["api"])
+    )

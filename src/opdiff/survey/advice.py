@@ -1,0 +1,118 @@
+"""What to write in place of a torch API, judged from its pairs in one column."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from msgspec import Struct
+
+from opdiff.results.gate import RAN
+from opdiff.results.model import GRAVEST_FIRST, Finding, Fix, PairResult
+from opdiff.survey.column import Column
+
+Standing = Literal[
+    "agrees",
+    "edge",
+    "loud",
+    "silent",
+    "unsupported",
+    "missing",
+    "excluded",
+    "untested",
+    "harness-error",
+]
+STANDINGS: dict[Standing, str] = {
+    "agrees": "No difference found",
+    "edge": "Differs only in edge cases or in the type",
+    "loud": "Raises or crashes on some input that torch takes",
+    "silent": "Not safe: wrong results for ordinary input, with no error",
+    "unsupported": "No kernel on this device",
+    "missing": "Does not exist in this version",
+    "excluded": "Not compared",
+    "untested": "Not tested, so nothing is known",
+    "harness-error": "Not tested: opdiff itself failed",
+}
+LEADS = {
+    "documented": "Call it directly:",
+    "closest": "Nothing is known to be right throughout. The closest is",
+    "fix": "The plain call is not enough. Use the fix for",
+    "recipe": "There is no counterpart. Use",
+}
+"""By the basis of the advice. The counterpart's name follows."""
+_EVERYWHERE = ("always", "almost always")
+
+
+class Advice(Struct):
+    target_api: str
+    """Empty for opdiff's own recipe."""
+    code: str
+    """The fix or recipe, over torch's parameter names; else the documented call."""
+    basis: Literal["documented", "closest", "fix", "recipe"]
+    still_wrong: list[str]
+    """The conditions under which even this code is silently wrong."""
+    weights: dict[str, str]
+
+
+def standing_of(pair: PairResult) -> Standing:
+    if pair.status != "diverges":
+        return pair.status
+    return next((s for s in GRAVEST_FIRST if any(f.severity == s for f in pair.findings)), "edge")
+
+
+def fix_of(pair: PairResult) -> Fix | None:
+    """A pair has one fix, which each finding that it mends holds."""
+    return next((finding.fix for finding in pair.findings if finding.fix), None)
+
+
+def gravest_first(findings: Iterable[Finding]) -> list[Finding]:
+    """Of one severity, gross errors under short conditions are the likeliest to be met."""
+    return sorted(findings, key=lambda f: (GRAVEST_FIRST.index(f.severity), f.slight, _clauses(f)))
+
+
+def _clauses(finding: Finding) -> int:
+    return min(map(len, finding.conditions), default=0)
+
+
+def advice_in(column: Column, api: str) -> Advice | None:
+    """None if no counterpart ran in float32, or if a baseline's entry is all that is known."""
+    pairs = column.by_api.get(api, [])
+    if any(map(column.is_bare, pairs)):
+        return None
+    usable = [p for p in pairs if p.status in RAN and p.dtypes.get("float32", True)]
+    if not usable:
+        return None
+    best = min(usable, key=_drawbacks)
+    left = _silent_left(best)
+    if best.recipe:
+        return Advice("", best.recipe.code, "recipe", left, best.weights)
+    if fix := _needed_fix(best):
+        return Advice(best.target_api, fix.code, "fix", left, fix.weights or best.weights)
+    return Advice(
+        best.target_api, best.call, "closest" if left else "documented", left, best.weights
+    )
+
+
+def _needed_fix(pair: PairResult) -> Fix | None:
+    """An edge case, or an error on rare input, is no reason to give up the plain call."""
+    grave = (f for f in pair.findings if f.severity == "silent" or _is_everywhere(f))
+    return next((finding.fix for finding in grave if finding.fix), None)
+
+
+def _is_everywhere(finding: Finding) -> bool:
+    return finding.when in _EVERYWHERE and finding.severity != "edge" and finding.phase == "forward"
+
+
+def _silent_left(pair: PairResult) -> list[str]:
+    """A fix was searched like the pair, so its own limits say what remains."""
+    if fix := _needed_fix(pair):
+        return [limit for limit in fix.limits if " (silent): " in limit]
+    return [f"{f.kind} (silent): {f.when}" for f in pair.findings if f.severity == "silent"]
+
+
+def _drawbacks(pair: PairResult) -> tuple[object, ...]:
+    is_fixed = _needed_fix(pair) is not None
+    left = [finding for finding in pair.findings if not (is_fixed and finding.fix)]
+    # A call that nearly always raises has had no chance to be silently wrong.
+    is_useless = "almost always" in pair.limits or any(map(_is_everywhere, left))
+    loud = sum(finding.severity == "loud" for finding in left)
+    silent = len(_silent_left(pair))
+    return is_useless, silent, is_fixed, pair.undocumented, loud, len(left), pair.target_api

@@ -1,0 +1,165 @@
+"""Columns from baselines. The baseline says what was found; its details only add to that."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from opdiff.baselines.details import read_details
+from opdiff.baselines.library import SHIPPED, baselines_in
+from opdiff.baselines.matching import input_id
+from opdiff.baselines.model import BaselineFile, Identity, KnownPair, PairKey
+from opdiff.catalogue.claims import Claim, read_claims
+from opdiff.catalogue.forms import surface_of
+from opdiff.errors import OpdiffError
+from opdiff.findings import wording
+from opdiff.findings.claim_verdicts import Evidence, judge_claim
+from opdiff.inputs.codec import decode_call
+from opdiff.results.model import Finding, KnownFinding, PairResult
+from opdiff.survey.column import Column, in_order
+from opdiff.versions import version_key
+
+VENDORS = ("mindspore", "paddle")
+
+
+def stored_files(
+    folder: Path, targets: Collection[str] = (), version: str = ""
+) -> list[BaselineFile]:
+    """Each target's oldest first. The user's baseline of an environment hides the shipped one."""
+    paths = {
+        path.name.removesuffix(".gz"): path for p in (SHIPPED, folder) for path in baselines_in(p)
+    }
+    wanted = tuple(f"{target}-" for target in targets or VENDORS)
+    files = [BaselineFile(path) for name, path in paths.items() if name.startswith(wanted)]
+    files.sort(key=lambda file: _rank(file.identity))
+    chosen = [file for file in files if version in ("", file.identity.version)]
+    if not chosen:
+        known = dict.fromkeys(f"{f.identity.target} {f.identity.version}" for f in files)
+        raise OpdiffError(f"no baseline is for version {version}; there are {', '.join(known)}")
+    return chosen
+
+
+def newest(files: Sequence[BaselineFile]) -> list[BaselineFile]:
+    """One for each target."""
+    return list({file.identity.target: file for file in files}.values())
+
+
+def _rank(identity: Identity) -> tuple[object, ...]:
+    # Of one version the last is the default: eager, and on the user's card if they measured one.
+    kind = (identity.mode == "eager", identity.device != "cpu", version_key(identity.reference))
+    return identity.target, version_key(identity.version), *kind
+
+
+@cache
+def documented(target: str) -> dict[PairKey, list[Claim]]:
+    claims = defaultdict(list)
+    for claim in read_claims(target):
+        claims[claim.torch_api, claim.target_api].append(claim)
+    return dict(claims)
+
+
+def known_pairs(files: Sequence[BaselineFile]) -> set[PairKey]:
+    return {key for file in files for key in (*file.keys, *documented(file.identity.target))}
+
+
+def stored_columns(
+    files: Sequence[BaselineFile], apis: Collection[str] | None = None
+) -> list[Column]:
+    columns = [_column(file, apis) for file in files]
+    _share_cases(columns)
+    return in_order(columns)
+
+
+def _column(file: BaselineFile, apis: Collection[str] | None) -> Column:
+    baseline, details = file.read(apis), read_details(file.path, apis)
+    column = Column(baseline.identity, {}, baseline.commit)
+    rows = [key for key in documented(column.target) if apis is None or key[0] in apis]
+    for key, known in (dict.fromkeys(rows, KnownPair("untested")) | baseline.pairs).items():
+        pair = details.get(key)
+        if pair is None or not _describes(pair, known):
+            pair = _bare_pair(key, known, column.identity)
+            column.bare.add(key)
+        else:
+            full = {finding.id: finding for finding in pair.findings}
+            pair.findings = [_joined(f, full.get(f.id)) for f in known.findings]
+        pair.gone, pair.baseline_status = [], None
+        pair.unsteady, pair.replayed = known.unsteady, known.replayed
+        column.pairs[key] = pair
+    return column
+
+
+def _describes(pair: PairResult, known: KnownPair) -> bool:
+    """Details of another run than the accepted one could show what is no longer so."""
+    found = {(f.id, input_id(f)) for f in pair.findings}
+    kept = {
+        (f.id, input_id(f))
+        for f in known.findings
+        if not f.explored or (f.id, input_id(f)) in found
+    }
+    return pair.status == known.status and found == kept
+
+
+def _joined(known: KnownFinding, full: Finding | None) -> Finding:
+    fields: dict[str, Any] = msgspec.structs.asdict(known) | {"new": False}
+    if full:
+        return msgspec.structs.replace(full, **fields)
+    return Finding(
+        **fields,
+        also=[wording.when([variant]) or "almost always" for variant in known.variants],
+        unless="",
+        call=wording.arguments_text(decode_call(known.witness.call)),
+        expected="",
+        actual="",
+        reproducer="",
+        fix=None,
+    )
+
+
+def _bare_pair(key: PairKey, known: KnownPair, identity: Identity) -> PairResult:
+    claims = documented(identity.target).get(key, [])
+    reasons = {"missing": f"{key[1]} does not exist", "untested": "the baseline has no run of it"}
+    pair = PairResult(
+        torch_api=key[0],
+        target=identity.target,
+        target_api=key[1],
+        status=known.status,
+        reason=reasons.get(known.status, ""),
+        findings=[_joined(finding, None) for finding in known.findings],
+        surface=surface_of(key[1], identity.target),
+        undocumented=not claims and identity.target != "torch",
+    )
+    evidence = Evidence(
+        pair,
+        measured_with(identity),
+        version=identity.version,
+        is_compiled=identity.mode == "compiled",
+        is_bare=True,
+    )
+    pair.claims = [judge_claim(claim, evidence) for claim in claims]
+    return pair
+
+
+def measured_with(identity: Identity) -> str:
+    target = f"{identity.target} {identity.version} on {identity.device}"
+    return f"torch {identity.reference} on cpu and {target}"
+
+
+def _share_cases(columns: Sequence[Column]) -> None:
+    """What belongs to the case is the same in every release."""
+    cases = {p.torch_api: p for c in columns for p in c.pairs.values() if p.family}
+    reasons = {
+        k: p.reason
+        for c in columns
+        for k, p in c.pairs.items()
+        if p.status == "excluded" and p.reason
+    }
+    for column in columns:
+        for key in column.bare:
+            pair = column.pairs[key]
+            if pair.status == "excluded":
+                pair.reason = reasons.get(key, "")
+            elif case := cases.get(pair.torch_api):
+                pair.family, pair.operation = case.family, case.operation
