@@ -1,4 +1,4 @@
-"""Lists the names that a framework has, for `opdiff audit`.
+"""Lists the names that a framework has, for `opdiff audit` and `opdiff scan`.
 
     PYTHON ci/list_names.py mindspore|paddle|torch
 

@@ -5,12 +5,12 @@ import pytest
 from helpers import a_finding, a_pair, a_run, opdiff
 
 from opdiff.audit.cells import MOST_BYTES
-from opdiff.audit.existence import exists
 from opdiff.audit.notes import claim_of
 from opdiff.audit.table import Row, Unreadable, read_table
 from opdiff.audit.verdicts import audit
 from opdiff.errors import OpdiffError
 from opdiff.survey.column import columns_of
+from opdiff.survey.existence import exists
 
 HEADER = ["序号", "PyTorch API", "PaddlePaddle API", "备注"]
 ROWS = [
@@ -57,8 +57,9 @@ def said(rows):
         separated("\t").encode("utf-16"),
         "PyTorch 与 Paddle 映射表,,,\r\n,,,\r\n" + separated(",").replace("\n", ",\r\n"),
         separated(",").partition("\n")[2],
+        separated(",").replace("备注", "结论"),
     ],
-    ids=["markdown", "prose", "tsv", "bom", "gbk", "utf-16", "title", "no header"],
+    ids=["markdown", "prose", "tsv", "bom", "gbk", "utf-16", "title", "no header", "other header"],
 )
 def test_a_variant_reads_like_the_clean_file(tmp_path, content):
     clean = read(tmp_path, separated(","))

@@ -46,6 +46,11 @@ def test_from_a_wheel_and_a_git_url_it_tests_the_same_inputs(tmp_path):
         succeed(installed, "run", *apis("argmin"), *pythons, f"--out={name}", cwd=tmp_path)
         assert inputs_and_verdicts(tmp_path / name) == expected
 
+    succeed(installed, "report", "--out=site", cwd=tmp_path)
+    assert "复现" in (tmp_path / "site/index.html").read_text("utf-8")
+    assert "paddle.sign(" in command(installed, "explain", "fmod", cwd=tmp_path).stdout
+    (tmp_path / "model.py").write_text("import torch\ntorch.fmod(a, b)")
+    assert command(installed, "scan", "model.py", "--target=paddle", cwd=tmp_path).returncode == 1
     alone = command(installed, "run", cwd=tmp_path)
     assert alone.returncode == 2
     assert "torch is not installed" in alone.stderr

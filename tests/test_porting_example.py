@@ -1,13 +1,15 @@
 """docs/porting/ holds the report's fixes as they are, and they are what makes its ports match."""
 
 import ast
+import json
 import sys
 
 import pytest
-from helpers import ROOT, command
+from helpers import ROOT, command, opdiff
 
 from opdiff.catalogue.pairs import all_pairs
 from opdiff.programs.spellings import naming
+from opdiff.results.store import read_results
 
 EXAMPLE = ROOT / "docs" / "porting"
 TARGETS = ("mindspore", "paddle")
@@ -42,3 +44,47 @@ def test_a_port_matches_torch_only_with_the_fixes(record, target, flags, word):
     for result in ("loss", "weights", "eval output"):
         assert f"{result}: {word}" in run.stdout, run.stderr
     assert run.returncode == (word == "differs")
+
+
+TRAPS = {
+    "mindspore": {
+        "nn.Conv2d(": "mindspore.nn.Conv2d",
+        "nn.BatchNorm2d(": "mindspore.nn.BatchNorm2d",
+        "nn.AvgPool2d(": "mindspore.nn.AvgPool2d",
+        "nn.LayerNorm(": "mindspore.nn.LayerNorm",
+        "optim.Adam(": "mindspore.nn.Adam",
+        "nn.CrossEntropyLoss(": "mindspore.nn.CrossEntropyLoss",
+    },
+    "paddle": {
+        "nn.BatchNorm2d(": "paddle.nn.BatchNorm2D",
+        "nn.AvgPool2d(": "paddle.nn.AvgPool2D",
+        "nn.CrossEntropyLoss(": "paddle.nn.CrossEntropyLoss",
+    },
+}
+
+
+def traps(target):
+    lines = list(enumerate((EXAMPLE / "original.py").read_text().splitlines(), 1))
+    return {
+        (next(n for n, line in lines if text in line), api) for text, api in TRAPS[target].items()
+    }
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_scan_names_each_trap_at_its_line(target):
+    done = opdiff("scan", "original.py", f"--target={target}", "--json", cwd=EXAMPLE)
+    found = json.loads(done.stdout)["findings"]
+    assert traps(target) <= {(a["line"], a["target_api"]) for a in found if a["fix"]}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("target", TARGETS)
+def test_trace_names_each_trap_at_its_line(target, tmp_path):
+    script = (EXAMPLE / "original.py", tmp_path / "record.npz")
+    done = opdiff("trace", f"--target={target}", f"--out={tmp_path}", *script, cwd=tmp_path)
+    assert done.returncode == 1, done.stderr
+    results = read_results(tmp_path)
+    fixed = {f.id for pair in results.pairs for f in pair.findings if f.fix}
+    lines = results.trace.lines
+    found = {(n.line, o.target_api) for n in lines for o in n.outcomes if fixed & set(o.findings)}
+    assert traps(target) <= found

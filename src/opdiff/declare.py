@@ -1,4 +1,4 @@
-"""All that a module under cases/ imports. docs/cases.md shows it in use."""
+"""The public API for declaring cases, ours and a team's own. docs/cases.md shows it in use."""
 
 from opdiff.catalogue import policy
 from opdiff.catalogue.registry import case, exclude, inputs_of, port, recipe, symbol

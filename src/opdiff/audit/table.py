@@ -111,6 +111,8 @@ def _header(line: Line) -> _Layout | None:
     if torch is None or not targets or _mentions_api(line):
         return None
     width = max(at for at, cell in enumerate(cells) if cell) + 1
+    # Under a header that we do not know, a note must not pass for no note.
+    notes = notes or list(range(max(torch, *targets) + 1, width))
     return _Layout(
         width, torch, targets, notes, cells.index("absent") if "absent" in cells else None
     )

@@ -6,7 +6,6 @@ from typing import Literal
 
 from msgspec import Struct
 
-from opdiff.audit.existence import exists
 from opdiff.audit.notes import claim_of
 from opdiff.audit.table import Row, Unreadable
 from opdiff.catalogue.claims import Claim
@@ -17,6 +16,7 @@ from opdiff.results.gate import RAN
 from opdiff.results.model import Finding, PairResult
 from opdiff.survey.advice import gravest_first, standing_of
 from opdiff.survey.column import Column
+from opdiff.survey.existence import exists
 from opdiff.survey.stored import measured_with
 
 Verdict = Literal["supported", "contradicted", "uncovered"]

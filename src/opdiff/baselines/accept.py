@@ -31,6 +31,8 @@ class Accepted:
 
 def accept(results: Results, folder: Path, with_details: bool = False) -> list[Accepted]:
     """Pairs that the run did not cover keep their entries. Existing details are kept current."""
+    if results.trace:
+        raise OpdiffError("a trace covers only its script's calls, so it cannot be a baseline")
     if broken := [pair for pair in results.pairs if pair.status == "harness-error"]:
         raise OpdiffError(
             f"the run has {len(broken)} harness error(s), the first in {broken[0].torch_api}; "

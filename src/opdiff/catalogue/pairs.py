@@ -1,8 +1,6 @@
 """Joins claims, lookalikes, cases and ports into the pairs of a run."""
 
 import difflib
-import importlib
-import pkgutil
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
@@ -11,6 +9,7 @@ from functools import cache
 
 from opdiff.catalogue.claims import Claim, read_claims
 from opdiff.catalogue.forms import derived_names
+from opdiff.catalogue.loading import load_own, load_shipped
 from opdiff.catalogue.model import Case, Pair, Port, Row
 from opdiff.catalogue.registry import CASES, EARLIER_PORTS, EXCLUSIONS, PORTS, Key
 from opdiff.catalogue.tables import read_lookalikes, usage
@@ -21,10 +20,20 @@ from opdiff.inputs.stream import stable_hash
 @cache
 def all_rows() -> tuple[Row, ...]:
     """Every pair, with a case or not. Those of one case are adjacent, to share torch's answers."""
-    package = importlib.import_module("opdiff_cases")
-    for module in pkgutil.walk_packages(package.__path__, "opdiff_cases."):
-        importlib.import_module(module.name)
+    load_shipped()
     return join()
+
+
+@cache
+def add_cases(sources: tuple[str, ...]) -> None:
+    """A team's own, for the rest of this process."""
+    for source in sources:
+        load_own(source)
+        all_rows.cache_clear()
+        try:
+            all_rows()
+        except CaseError as error:
+            raise OpdiffError(f"--cases {source}: {error}") from error
 
 
 def all_pairs() -> tuple[Pair, ...]:

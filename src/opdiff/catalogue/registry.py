@@ -1,10 +1,12 @@
 """The declarations that the modules under cases/ make."""
 
 import inspect
+import re
 import textwrap
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import product
 
+from opdiff.catalogue.loading import OWN_PACKAGES
 from opdiff.catalogue.model import Case, Generator, Port
 from opdiff.catalogue.policy import ROUNDING, Policy
 from opdiff.catalogue.signature import parse_signature
@@ -22,6 +24,9 @@ EARLIER_PORTS: dict[Key, dict[str, Port]] = {}
 EXCLUSIONS: dict[str, list[tuple[str, str]]] = {}
 """By torch API: (pattern of target APIs, reason)."""
 SYMBOLS: dict[str, Mapping[str, str]] = {}
+OWN_MODULES: set[str] = set()
+"""Those that hold a team's own operators."""
+_FRAMEWORKS = ("mindspore", "paddle", "torch")
 
 
 def case(
@@ -64,6 +69,7 @@ def case(
         for api in declared.apis:
             if CASES.setdefault(api, declared) is not declared:
                 raise CaseError(f"{api} has two cases")
+            _allow_import(api)
         return generator
 
     return declare
@@ -84,15 +90,22 @@ def port(
     weights: Weights | None = None,
     fix_weights: Weights | None = None,
     before: str = "",
+    target: str = "",
 ) -> None:
     """Say more of a pair than its claims do, or add a pair that no table lists.
 
     `call` and `fix` are code over torch's parameter names that ends in an expression. A target
     with `*` in it stands for every matching pair of the case, in all its forms. With `before`,
-    what is given holds only for the releases before that version.
+    what is given holds only for the releases before that version. `target` names the framework
+    of an API in a package of the team's own.
     """
     for torch_api, target_api in product(_names(torch_apis), _names(target_apis)):
-        key = (torch_api, target_api.partition(".")[0], target_api)
+        key = (torch_api, target or _framework_of(target_api), target_api)
+        if key[1] not in _FRAMEWORKS:
+            raise CaseError(
+                f"the port to {target_api} needs target= one of {', '.join(_FRAMEWORKS)}"
+            )
+        _allow_import(target_api)
         declared = Port(renames or {}, _code(call), _code(fix), weights or Weights(), fix_weights)
         _add(key, declared, before)
 
@@ -116,6 +129,17 @@ def symbol(name: str, **spellings: str) -> Symbol:
     return Symbol(name)
 
 
+def _framework_of(api: str) -> str:
+    return api.partition(".")[0].rstrip("*")
+
+
+def _allow_import(api: str) -> None:
+    if _framework_of(api) not in (*_FRAMEWORKS, "torchvision"):
+        if not all(map(str.isidentifier, api.split("."))) or "." not in api:
+            raise CaseError(f"{api!r} is not a name of the form module.function")
+        OWN_MODULES.add(api.rpartition(".")[0])
+
+
 def _add(key: Key, declared: Port, before: str = "") -> None:
     if before:
         kept = EARLIER_PORTS.setdefault(key, {}).setdefault(before, declared)
@@ -130,7 +154,8 @@ def _declaring_module() -> str:
     frame = inspect.currentframe()
     while frame and frame.f_code.co_name != "<module>":
         frame = frame.f_back
-    return str(frame.f_globals["__name__"]).removeprefix("opdiff_cases.") if frame else ""
+    name = str(frame.f_globals["__name__"]) if frame else ""
+    return re.sub(rf"^(opdiff_cases|{OWN_PACKAGES}\d+)\.", "", name)
 
 
 def _names(apis: str | Sequence[str]) -> tuple[str, ...]:

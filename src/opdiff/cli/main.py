@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 import click
 
-from opdiff.cli import reading
+from opdiff.cli import porting, reading
 from opdiff.cli.common import PATH, echo_json
 from opdiff.errors import OpdiffError
 from opdiff.run.options import OPTIONS
@@ -165,7 +165,7 @@ def doctor(**options: Any) -> None:
     sys.exit(examine_machine(make_settings(**options)))
 
 
-for command in (reading.report, reading.explain, reading.audit):
+for command in (reading.report, reading.explain, reading.audit, porting.scan, porting.trace):
     opdiff.add_command(command)
 
 

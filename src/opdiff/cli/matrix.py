@@ -8,7 +8,7 @@ import click
 
 from opdiff.baselines.lifetimes import date_baseline
 from opdiff.baselines.observed import observed_in, read_observed
-from opdiff.catalogue.pairs import select_pairs
+from opdiff.catalogue.pairs import add_cases, select_pairs
 from opdiff.cli.run import run_suite
 from opdiff.errors import OpdiffError
 from opdiff.releases.environments import Environments
@@ -33,6 +33,7 @@ def run_matrix(
     # A mistake in the options must not wait for a download.
     targets = [release.target for release in releases.values()]
     shared = make_settings(**options | {"target": targets, "resume": False})
+    add_cases(shared.cases)
     select_pairs(targets, shared.apis)
     if any(not given.startswith("reference=") for given in options["python"]):
         raise OpdiffError("matrix makes the targets' interpreters; --python takes only reference=")

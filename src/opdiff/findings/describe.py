@@ -11,6 +11,7 @@ from opdiff.findings.recording import recorded
 from opdiff.findings.reproducer import Reproducer
 from opdiff.findings.trials import Trials
 from opdiff.inputs.codec import encode_call
+from opdiff.inputs.values import Call
 from opdiff.oracle.verdict import Aspect, Path, Verdict
 from opdiff.plan.region import Labels, Region
 from opdiff.programs.dialects import TORCH
@@ -20,7 +21,10 @@ from opdiff.results.model import Finding, Phase, Witness
 from opdiff.workers.outcomes import Raised
 
 
-def write_finding(pair: Pair, trials: Trials, divergence: Divergence, verdict: Verdict) -> Finding:
+def write_finding(
+    pair: Pair, trials: Trials, divergence: Divergence, verdict: Verdict, inputs_file: str = ""
+) -> Finding:
+    """With `inputs_file`, the arrays are there, and neither in the witness nor in the script."""
     aspect, witness = divergence.aspect, divergence.witness
     difference = verdict.differences[aspect]
     cause = divergence.conditions or divergence.when
@@ -37,9 +41,10 @@ def write_finding(pair: Pair, trials: Trials, divergence: Divergence, verdict: V
         reference = recorded(reference, verdict.expected)
     patience = trials.worker.patience * (target.effort if target.is_compiled else 1)
     reproducer = Reproducer(
-        title, divergence, dialect, device, reference, target, verdict, patience
+        title, divergence, dialect, device, reference, target, verdict, patience, inputs_file
     )
     marginal = aspect is Aspect.ACCURACY and is_marginal(divergence, trials)
+    stored = Call(inputs_file=inputs_file) if inputs_file else witness.call
     return Finding(
         id=hashlib.sha256(identity.encode()).hexdigest()[:12],
         kind=divergence.kind,
@@ -50,9 +55,7 @@ def write_finding(pair: Pair, trials: Trials, divergence: Divergence, verdict: V
         summary=f"{place}: {difference.summary}" if place else difference.summary,
         conditions=_as_lists(divergence.conditions),
         variants=_as_lists(divergence.variants),
-        witness=Witness(
-            encode_call(witness.call), dict(witness.recipe.choices), witness.recipe.seed
-        ),
+        witness=Witness(encode_call(stored), dict(witness.recipe.choices), witness.recipe.seed),
         slight=aspect is Aspect.ACCURACY,
         explored=divergence.explored,
         phase=divergence.phase,

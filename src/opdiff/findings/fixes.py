@@ -27,10 +27,8 @@ class FixCheck:
     def __init__(self, pair: Pair, port: Trials, depth: Depth) -> None:
         assert pair.port.fix
         code = naming(pair.port.fix, pair.target_api)
-        side = replace(port.side, spelling=Templated(pair.case.signature, code))
-        if side.layer and pair.port.fix_weights:
-            side = replace(side, layer=replace(side.layer, weights=pair.port.fix_weights))
-        self._trials = Trials(port.reference, side, port.worker)
+        self._trials = fixed(pair, port)
+        side = self._trials.side
         search = Search(port.reference.space, self._trials)
         search.run_plan(depth)
         search.run_samples([sample for sample in port.verdicts if sample.offered])
@@ -50,6 +48,16 @@ class FixCheck:
             return None
         is_right = all(difference.marginal for difference in verdict.differences.values())
         return self._fix if is_right else None
+
+
+def fixed(pair: Pair, port: Trials) -> Trials:
+    """The pair's fix in the place of its documented call."""
+    assert pair.port.fix
+    code = naming(pair.port.fix, pair.target_api)
+    side = replace(port.side, spelling=Templated(pair.case.signature, code))
+    if side.layer and pair.port.fix_weights:
+        side = replace(side, layer=replace(side.layer, weights=pair.port.fix_weights))
+    return Trials(port.reference, side, port.worker)
 
 
 def _graded(trials: Trials, divergence: Divergence) -> Divergence:

@@ -34,7 +34,7 @@ class Reference:
         self.case = case = space.case
         self.installed = worker.describe(api)
         spelling = verbatim(case, api, "torch", self.installed.is_property)
-        layer = Layer(self._shapes_of if case.has_weights else None, is_lazy=".Lazy" in api)
+        layer = Layer(self.shapes_of if case.has_weights else None, is_lazy=".Lazy" in api)
         self.side = Side(
             TORCH,
             api,
@@ -55,6 +55,10 @@ class Reference:
             precise = Precise(call, lambda wide: self._worker.run(in_float64(program_of(wide))))
             self._answers[key] = self._worker.run(program_of(call)), precise
         return self._answers[key]
+
+    def forget(self) -> None:
+        """Lets go of the answers, which for a traced call may be large."""
+        self._answers.clear()
 
     def moved_gradients(self, call: Call, moves: Mapping[str, Data]) -> Outcome:
         program = in_float64(self.side.backward(widened(call), self.differentiable))
@@ -81,14 +85,14 @@ class Reference:
     @cached_property
     def weight_names(self) -> list[str]:
         """All that torch's layer has under any one option."""
-        found = (name for s in self._ordinary_singles for name in self._shapes_of(s.call))
+        found = (name for s in self._ordinary_singles for name in self.shapes_of(s.call))
         return list(dict.fromkeys(found))
 
     @property
     def _ordinary_singles(self) -> list[Sample]:
         return [s for s in dict.fromkeys(self.space.singles.values()) if s.is_ordinary]
 
-    def _shapes_of(self, call: Call) -> Shapes:
+    def shapes_of(self, call: Call) -> Shapes:
         probe = self.side.probe(call)
         # No float decides a shape, and the float64 runs move them all.
         inputs = self.case.signature.inputs or ()

@@ -1,9 +1,11 @@
 """Writes a script that shows one divergence, with only numpy and the two frameworks."""
 
 import textwrap
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from opdiff.findings.divergence import Divergence
+from opdiff.inputs.dtypes import Data
 from opdiff.oracle.verdict import Aspect, Difference, Verdict
 from opdiff.programs.dialects import TORCH, Dialect
 from opdiff.programs.gradients import GRADIENTS
@@ -80,6 +82,7 @@ class Reproducer:
     target: Program
     verdict: Verdict
     patience: float = 1
+    inputs_file: str = ""
 
     @property
     def aspect(self) -> Aspect:
@@ -104,7 +107,7 @@ class Reproducer:
             f"# {self.title}\n#",
             textwrap.fill(when, 96, initial_indent="# ", subsequent_indent="# "),
             "\n".join(dict.fromkeys(imports)) + "\n",
-            "".join(f"{name} = {array_literal(data)}\n" for name, data in arrays.items()),
+            "".join(f"{line}\n" for line in self._inputs(arrays)),
             *(f"\n{text}\n" for text in helpers),
             _function("reference", (), self.reference, returned),
             _function("target", self.dialect.start(self.device), self.target, returned),
@@ -112,6 +115,12 @@ class Reproducer:
         ]
         ending = _ENDING.format(kind=self.divergence.kind)
         return "\n".join(filter(None, sections)) + ending
+
+    def _inputs(self, arrays: Mapping[str, Data]) -> list[str]:
+        if not self.inputs_file:
+            return [f"{name} = {array_literal(data)}" for name, data in arrays.items()]
+        load = f"stored = np.load({self.inputs_file!r})  # in the trace's output folder"
+        return [load, *(f"{name} = stored[{name!r}]" for name in arrays)]
 
     def _check(self, difference: Difference) -> str:
         name = "target" if self.dialect is TORCH else self.dialect.name

@@ -53,6 +53,9 @@ class Trials:
         self.worker.restart()
         return self._run(sample, TIME_LIMIT, earlier)
 
+    def expected(self, sample: Sample) -> Outcome:
+        return self._expected(sample)[0]
+
     def programs(self, sample: Sample, earlier: Sample | None) -> tuple[Program, Program]:
         """torch's program and the target's, as they ran."""
         return self._torch_program(sample, sample.call), self._program(sample, earlier)

@@ -24,7 +24,7 @@ def encode_call(call: Call) -> dict[str, Any]:
 def decode_call(stored: Any) -> Call:
     """Raises ValueError for anything that `encode_call` does not write."""
     try:
-        arguments = {name: _decode(value) for name, value in stored["arguments"].items()}
+        arguments = {name: decode_value(value) for name, value in stored["arguments"].items()}
         overwritten = stored.get("overwritten")
         if not all(name.isidentifier() for name in arguments):
             raise ValueError("an argument's name is not an identifier")
@@ -67,9 +67,9 @@ def _encode(value: Any) -> Any:
     return {"ellipsis": None} if value is ... else value
 
 
-def _decode(stored: Any) -> Any:
+def decode_value(stored: Any) -> Any:
     if isinstance(stored, list):
-        return [_decode(item) for item in stored]
+        return [decode_value(item) for item in stored]
     if not isinstance(stored, dict):
         return stored
     ((tag, content),) = stored.items()
@@ -85,13 +85,13 @@ def _decode(stored: Any) -> Any:
         case "symbol":
             return Symbol(str(content))
         case "spread":
-            return Spread(tuple(_decode(content)))
+            return Spread(tuple(decode_value(content)))
         case "tuple":
-            return tuple(_decode(content))
+            return tuple(decode_value(content))
         case "dict":
-            return {key: _decode(item) for key, item in content.items()}
+            return {key: decode_value(item) for key, item in content.items()}
         case "slice":
-            return slice(*_decode(content))
+            return slice(*decode_value(content))
         case "complex":
             return complex(content)
         case "float":

@@ -1,7 +1,7 @@
 """The values that a call's arguments take, free of any framework."""
 
 import enum
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -83,6 +83,8 @@ class Call:
         self.overwritten: str | None = None
         self.use: Use | None = None
         self.policy_name = ""
+        self.state: Mapping[str, Data] = {}
+        """A traced layer's own weights, in the place of generated ones."""
 
     def judged_by(self, policy: Any) -> "Call":
         """One of the common policies, for this call in place of the case's."""
@@ -96,7 +98,7 @@ class Call:
 
     def map(self, change: Callable[[Any], Any]) -> "Call":
         call = Call(**_map_leaves(self.arguments, change)).then_overwrite(self.overwritten)
-        call.use, call.policy_name = self.use, self.policy_name
+        call.use, call.policy_name, call.state = self.use, self.policy_name, self.state
         return call
 
     def leaves(self) -> Iterator[Any]:

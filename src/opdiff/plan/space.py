@@ -43,5 +43,13 @@ class Space:
                         queue.append(single)
         return found
 
+    @cached_property
+    def argument_types(self) -> dict[str, set[type]]:
+        types: dict[str, set[type]] = {}
+        for sample in self.singles.values():
+            for name, value in sample.call.arguments.items():
+                types.setdefault(name, set()).add(type(value))
+        return types
+
     def choice(self, item: Item) -> Choice:
         return self.singles[item].offered[item[0]]

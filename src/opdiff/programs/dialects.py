@@ -3,8 +3,9 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import cache, lru_cache
 
+from opdiff.catalogue.registry import OWN_MODULES
 from opdiff.programs import devices
 from opdiff.programs.devices import Device
 from opdiff.versions import is_before
@@ -119,11 +120,17 @@ _IMPORTS = {
     "torchvision": "import torchvision",
     "mindspore.dataset": "import mindspore.dataset",
 }
-_IMPORTED_NAME = re.compile(rf"(?<![\w.])({'|'.join(map(re.escape, _IMPORTS))})\.")
 
 
 @lru_cache(maxsize=4096)
 def imports_of(source: str) -> tuple[str, ...]:
     """The import lines that `source` needs beyond numpy and its framework."""
-    used = set(_IMPORTED_NAME.findall(source))
-    return tuple(line for name, line in _IMPORTS.items() if name in used)
+    lines = _IMPORTS | {name: f"import {name}" for name in sorted(OWN_MODULES)}
+    used = set(_naming(tuple(lines)).findall(source))
+    return tuple(line for name, line in lines.items() if name in used)
+
+
+@cache
+def _naming(modules: tuple[str, ...]) -> re.Pattern[str]:
+    longest_first = sorted(map(re.escape, modules), key=len, reverse=True)
+    return re.compile(rf"(?<![\w.])({'|'.join(longest_first)})\.")

@@ -56,12 +56,13 @@ def paddle_assign(tensor, values):
     tensor.set_value(paddle.to_tensor(values).astype(tensor.dtype))
 """)
 helper(f'''
-def $lib_load(layer, shapes, names):
+def $lib_load(layer, shapes, names, given=None):
     """`names` has the target's names for torch's: `.T` transposes, and several split the rows."""
     held = $lib_tensors(layer)
     for name, shape in shapes.items():
         parts = names.get(name, name).split()
-        for part, values in zip(parts, np.split(np.atleast_1d(generated(name, shape)), len(parts))):
+        whole = given[name] if given else generated(name, shape)
+        for part, values in zip(parts, np.split(np.atleast_1d(whole), len(parts))):
             values = values.T if part.endswith(".T") else values
             tensor = held.get(part.removesuffix(".T"))
             if tensor is not None and np.prod(tensor.shape) == values.size:

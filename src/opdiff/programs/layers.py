@@ -35,6 +35,10 @@ class Layer:
     is_lazy: bool = False
 
 
+def state_array(place: int) -> str:
+    return f"state{place}_values"
+
+
 class LayerCode:
     """Code that assigns `layer` and then uses it, cut in two at that point."""
 
@@ -100,7 +104,9 @@ class LayerCode:
         dialect, use = self._dialect, self._call.use
         lines = list(self._build)
         if self._layer.shapes_of:
-            lines += [*self._cast(), *self._tables(), f"{dialect.name}_load(layer, shapes, names)"]
+            own = ", ".join(f"{n!r}: {state_array(at)}" for at, n in enumerate(self._call.state))
+            load = f"{dialect.name}_load(layer, shapes, names{f', {{{own}}}' * bool(own)})"
+            lines += [*self._cast(), *self._tables(), load]
         if use is Use.EVAL:
             lines.append(dialect.evaluate)
         elif use is not Use.AS_BUILT:

@@ -9,13 +9,14 @@ from opdiff.programs import views
 from opdiff.programs.compiling import compiled
 from opdiff.programs.dialects import Dialect
 from opdiff.programs.gradients import differentiated
-from opdiff.programs.layers import Layer, LayerCode
+from opdiff.programs.layers import Layer, LayerCode, state_array
 from opdiff.programs.literals import Literals
 from opdiff.programs.program import Program
 from opdiff.programs.spellings import Spelling
 from opdiff.programs.stand_ins import stand_ins
 
 _WEIGHTS_PER_LIMIT = 1_000_000
+_ELEMENTS_PER_LIMIT = 200_000
 _COMPILING = 2
 
 
@@ -130,7 +131,11 @@ class Side:
             setup = [*self.dialect.before_empty_input, *setup]
         shapes = self.layer.shapes_of(call) if self.layer and self.layer.shapes_of else {}
         effort = 1 + sum(map(math.prod, shapes.values())) / _WEIGHTS_PER_LIMIT
-        program = Program(literals.arrays, "\n".join(setup), "\n".join(lines), effort=effort)
+        effort += sum(data.size for data in literals.arrays.values()) // _ELEMENTS_PER_LIMIT
+        state = {state_array(at): data for at, data in enumerate(call.state.values())}
+        program = Program(
+            literals.arrays | state, "\n".join(setup), "\n".join(lines), effort=effort
+        )
         if supplied := stand_ins(self.dialect, self.api, program):
             program = replace(program, setup="\n".join([*supplied, *setup]))
         if self.compiles:

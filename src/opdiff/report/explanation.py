@@ -52,9 +52,7 @@ def _answer(api: str, column: Column, t: Speech, whole: bool) -> Iterator[str]:
     elif any(map(column.is_bare, pairs)):
         yield "  " + t("For this version, only the conditions and inputs were stored.")
     elif pairs:
-        yield "  " + t(
-            "No counterpart ran in float32 on this device, so opdiff can recommend none."
-        )
+        yield "  " + t("No counterpart ran on this device, so opdiff can recommend none.")
     else:
         yield "  " + t("opdiff knows no counterpart, so nothing is known of it.")
     for pair in pairs:

@@ -239,6 +239,40 @@ class BaselineUsed(Struct):
     same_processor: bool = True
 
 
+class TracedOutcome(Struct):
+    """What one counterpart gave for the calls of one line."""
+
+    target: str
+    target_api: str
+    status: Status
+    reason: str = ""
+    findings: list[str] = []
+    """Their ids."""
+
+
+class TracedLine(Struct, kw_only=True):
+    """The calls of one API on one line. A layer or optimizer counts where it is built."""
+
+    file: str
+    line: int
+    source: str
+    torch_api: str
+    called_at: list[str] = []
+    calls: int
+    replayed: int = 0
+    """The distinct ones."""
+    changes: list[str] = []
+    """How a replay was not quite the script's call."""
+    not_replayed: list[str] = []
+    """The reasons."""
+    outcomes: list[TracedOutcome] = []
+
+
+class Trace(Struct):
+    script: str
+    lines: list[TracedLine]
+
+
 class Results(Struct, kw_only=True):
     """One run of opdiff."""
 
@@ -257,3 +291,5 @@ class Results(Struct, kw_only=True):
     baselines: dict[str, BaselineUsed | None]
     pairs: list[PairResult]
     causes: list[SharedCause] = []
+    trace: Trace | None = None
+    """For `opdiff trace`, whose pairs ran on the script's calls alone."""

@@ -1,7 +1,7 @@
 """All the work for one pair, from its name to its entry in the results."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from opdiff.baselines.matching import input_id, is_known
 from opdiff.baselines.model import KnownPair
@@ -11,6 +11,7 @@ from opdiff.findings.describe import write_finding
 from opdiff.findings.divergence import KINDS, Divergence, kind_of, severity_of
 from opdiff.findings.fixes import FixCheck, summed_up
 from opdiff.findings.phases import LaterPhases, trials_for
+from opdiff.findings.ports import documented_port
 from opdiff.findings.reference import Reference
 from opdiff.findings.search import Search
 from opdiff.findings.trials import Trials
@@ -18,7 +19,7 @@ from opdiff.inputs.choices import Recipe, Sample
 from opdiff.oracle.verdict import Aspect
 from opdiff.plan.covering import Depth
 from opdiff.plan.parameters import unvaried
-from opdiff.programs.binding import Installed, candidate_ports
+from opdiff.programs.binding import Installed
 from opdiff.programs.spellings import Bound
 from opdiff.results.model import Example, Finding, Gone, PairResult, Status
 from opdiff.run.blame import assign_faults
@@ -125,24 +126,12 @@ class Examination:
         return self._result
 
     def _documented_port(self, installed: Installed) -> Trials:
-        """Of the ways to follow the tables, the first of those that raise least."""
-        worker = self._worker
-        side = replace(self._reference.side, dialect=worker.dialect, api=self._pair.target_api)
-        side = replace(side, compiles=self._brief.compiles)
-        if side.layer and side.layer.shapes_of:
-            weights = self._pair.port.weights
-            side = replace(side, layer=replace(side.layer, weights=weights))
-            self._result.weights = weights.changes(self._reference.weight_names)
-        candidates = [
-            Trials(self._reference, replace(side, spelling=spelling), worker)
-            for spelling in candidate_ports(self._pair, installed)
-        ]
-
-        def errors(trials: Trials) -> int:
-            verdicts = map(trials.verdict, self._space.singles.values())
-            return sum(Aspect.RAISES in verdict.differences for verdict in verdicts)
-
-        trials = min(candidates, key=errors) if errors(candidates[0]) else candidates[0]
+        singles, pair = self._space.singles.values(), self._pair
+        trials = documented_port(
+            pair, self._reference, self._worker, installed, singles, self._brief.compiles
+        )
+        if pair.case.has_weights:
+            self._result.weights = pair.port.weights.changes(self._reference.weight_names)
         spelling = trials.side.spelling
         self._result.renames = dict(spelling.renames) if isinstance(spelling, Bound) else {}
         body = trials.side.call_text(self._space.plainest.call)

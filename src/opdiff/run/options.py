@@ -18,6 +18,7 @@ class Option:
 OPTIONS = (
     Option("target", "T", "mindspore, paddle or torch. Default: the first two.", repeats=True),
     Option("api", "GLOB", "Only the torch APIs that match, such as 'torch.arg*'.", repeats=True),
+    Option("cases", "PATH", "Your own cases: a folder, a file or a package.", repeats=True),
     Option("profile", "NAME", "ci (the default) is repeatable; nightly also explores."),
     Option("device", "D", "cpu, cuda or ascend. Default: the best that each target has."),
     Option("mode", "M", "eager (the default), or compiled: a smaller plan under the target's JIT."),

@@ -27,7 +27,7 @@ class Output:
         self._folder = Path(run.settings.out)
         self.pairs = {pair.name: pair for pair in earlier}
         self._next_write = 0.0
-        self._lock = _locked(self._folder)
+        self._lock = locked(self._folder)
 
     def add(self, pair: PairResult) -> None:
         self.pairs[pair.name] = pair
@@ -54,7 +54,7 @@ def write_run(results: Results, folder: Path) -> None:
     write_page(columns_of(results), folder)
 
 
-def _locked(folder: Path) -> int:
+def locked(folder: Path) -> int:
     """The system lets go of the lock when its process dies, however that happens."""
     descriptor = os.open(folder, os.O_RDONLY)
     # Some network file systems have no locks.

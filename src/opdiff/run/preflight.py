@@ -14,7 +14,7 @@ from opdiff.baselines.library import nearest_baseline, other_versions
 from opdiff.baselines.model import Identity, read_baseline
 from opdiff.baselines.observed import read_observed
 from opdiff.catalogue.model import Row
-from opdiff.catalogue.pairs import select_pairs
+from opdiff.catalogue.pairs import add_cases, select_pairs
 from opdiff.errors import OpdiffError
 from opdiff.inputs.stream import stable_hash
 from opdiff.results.causes import shared_causes
@@ -41,6 +41,7 @@ class Run(Struct, frozen=True):
     def rows(self) -> list[Row]:
         """What is left to run, in order."""
         settings = self.settings
+        add_cases(settings.cases)
         rows = select_pairs(settings.targets, settings.apis, settings.shard)
         if settings.budget:
             # Each seed starts elsewhere, so that short nights add up to the whole suite.
@@ -79,6 +80,7 @@ def framework_of(role: str) -> str:
 
 def preflight(settings: Settings, probe_frameworks: bool = True) -> Run:
     """Without `probe_frameworks`, the run is only good for listing its pairs."""
+    add_cases(settings.cases)
     select_pairs(settings.targets, settings.apis, settings.shard)
     if not probe_frameworks:
         return Run(settings)
@@ -99,7 +101,7 @@ def preflight(settings: Settings, probe_frameworks: bool = True) -> Run:
         for other in others:
             read_baseline(other)
         run.replay_files[target] = [*map(str, others), *(p for p in since if target in since[p])]
-    _check_writable(Path(settings.out))
+    check_writable(Path(settings.out))
     return replace(run, finished=frozenset(pair.name for pair in run.earlier_pairs()))
 
 
@@ -144,7 +146,7 @@ def environment_on(found: Installation, device: str) -> Environment:
     return Environment(found.version, device, found.architecture, *software)
 
 
-def _check_writable(folder: Path) -> None:
+def check_writable(folder: Path) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()

@@ -39,6 +39,7 @@ class Settings(Struct, frozen=True):
     out: str
     resume: bool
     baselines: str
+    cases: tuple[str, ...] = ()
 
 
 def make_settings(**options: Any) -> Settings:
@@ -52,6 +53,7 @@ def _checked(
     *,
     target: Sequence[str] = (),
     api: Sequence[str] = (),
+    cases: Sequence[str] = (),
     profile: str | None = None,
     device: str | None = None,
     mode: str | None = None,
@@ -91,6 +93,7 @@ def _checked(
         out=str(Path(out or DEFAULT_OUT).absolute()),
         resume=resume,
         baselines=str(Path(baselines or DEFAULT_FOLDER).absolute()),
+        cases=tuple(str(Path(c).absolute()) if Path(c).exists() else c for c in cases),
     )
 
 

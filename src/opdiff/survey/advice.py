@@ -58,6 +58,11 @@ def standing_of(pair: PairResult) -> Standing:
     return next((s for s in GRAVEST_FIRST if any(f.severity == s for f in pair.findings)), "edge")
 
 
+def is_usable(pair: PairResult) -> bool:
+    """It ran, and has a kernel for the case's first dtype, which is float32 for most."""
+    return pair.status in RAN and next(iter(pair.dtypes.values()), True)
+
+
 def fix_of(pair: PairResult) -> Fix | None:
     """A pair has one fix, which each finding that it mends holds."""
     return next((finding.fix for finding in pair.findings if finding.fix), None)
@@ -73,11 +78,11 @@ def _clauses(finding: Finding) -> int:
 
 
 def advice_in(column: Column, api: str) -> Advice | None:
-    """None if no counterpart ran in float32, or if a baseline's entry is all that is known."""
+    """None if no counterpart is usable, or if a baseline's entry is all that is known."""
     pairs = column.by_api.get(api, [])
     if any(map(column.is_bare, pairs)):
         return None
-    usable = [p for p in pairs if p.status in RAN and p.dtypes.get("float32", True)]
+    usable = list(filter(is_usable, pairs))
     if not usable:
         return None
     best = min(usable, key=_drawbacks)

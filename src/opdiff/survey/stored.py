@@ -83,8 +83,11 @@ def _column(file: BaselineFile, apis: Collection[str] | None) -> Column:
             pair = _bare_pair(key, known, column.identity)
             column.bare.add(key)
         else:
-            full = {finding.id: finding for finding in pair.findings}
-            pair.findings = [_joined(f, full.get(f.id)) for f in known.findings]
+            full = {(finding.id, input_id(finding)): finding for finding in pair.findings}
+            pair.findings = [_joined(f, full.get((f.id, input_id(f)))) for f in known.findings]
+            kept = {finding.id for finding in known.findings}
+            if any(claim.findings and kept.isdisjoint(claim.findings) for claim in pair.claims):
+                pair.claims = _bare_pair(key, known, column.identity).claims
         pair.gone, pair.baseline_status = [], None
         pair.unsteady, pair.replayed = known.unsteady, known.replayed
         column.pairs[key] = pair
@@ -92,14 +95,9 @@ def _column(file: BaselineFile, apis: Collection[str] | None) -> Column:
 
 
 def _describes(pair: PairResult, known: KnownPair) -> bool:
-    """Details of another run than the accepted one could show what is no longer so."""
-    found = {(f.id, input_id(f)) for f in pair.findings}
-    kept = {
-        (f.id, input_id(f))
-        for f in known.findings
-        if not f.explored or (f.id, input_id(f)) in found
-    }
-    return pair.status == known.status and found == kept
+    """Where a kernel reads stray memory, two runs of it differ in some findings, or in all."""
+    found, kept = ({finding.id for finding in side.findings} for side in (pair, known))
+    return pair.status == known.status and (known.unsteady or found == kept or bool(found & kept))
 
 
 def _joined(known: KnownFinding, full: Finding | None) -> Finding:

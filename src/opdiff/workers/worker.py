@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from opdiff.catalogue.registry import OWN_MODULES
 from opdiff.errors import OpdiffError
 from opdiff.programs.binding import Installed
 from opdiff.programs.compiling import compiled
@@ -48,6 +49,10 @@ class Worker:
 
     def describe(self, api: str) -> Installed:
         self.start()
+        if (module := api.rpartition(".")[0]) in OWN_MODULES:
+            # A module that does not import is a fault of the set-up, and no missing API.
+            self._process.request("prepare", lines=[f"import {module}"])
+            return Installed(**self._process.request("describe", api=api, root=api.split(".")[0]))
         return Installed(**self._process.request("describe", api=api))
 
     def describe_card(self) -> dict[str, str]:

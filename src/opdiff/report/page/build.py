@@ -16,7 +16,19 @@ from opdiff.report.page.pairs import pair_chunks
 from opdiff.survey.column import Column
 
 PAGE_FILE = "index.html"
-_SCRIPTS = ("dom", "state", "parts", "overview", "table", "outputs", "pair", "api", "lists", "main")
+_SCRIPTS = (
+    "dom",
+    "state",
+    "parts",
+    "overview",
+    "table",
+    "outputs",
+    "pair",
+    "api",
+    "lists",
+    "trace",
+    "main",
+)
 
 
 def write_page(columns: Sequence[Column], folder: Path, failures: Mapping[str, str] = {}) -> Path:

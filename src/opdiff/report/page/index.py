@@ -7,6 +7,7 @@ from typing import Any
 from opdiff.catalogue.tables import usage
 from opdiff.inputs import dtypes
 from opdiff.language.glossary import entries
+from opdiff.report.page.lines import traced_lines
 from opdiff.report.page.listings import Steps
 from opdiff.report.page.pairs import chunk_of
 from opdiff.report.page.texts import Text, both, measured
@@ -28,6 +29,7 @@ def index_of(
         "columns": [_column(column) for column in columns],
         "rows": _rows(columns, steps),
         "mostMet": _most_met(columns),
+        "trace": traced_lines(columns),
         "steps": steps.places,
         "notices": list(dict.fromkeys(_notices(columns, failures))),
         "frameworks": FRAMEWORKS,
@@ -183,6 +185,13 @@ def _notices(columns: Sequence[Column], failures: Mapping[str, str]) -> Iterator
                 count=str(broken),
                 name=column.title,
             )
+        if column.run.trace:
+            if any(other.run is not column.run for other in columns):
+                yield notice(
+                    "{name} is a trace, so it covers only the calls of one script.",
+                    name=column.title,
+                )
+            continue
         used = column.run.baselines.get(column.target)
         if not (used and used.exact):
             yield notice(

@@ -60,8 +60,8 @@ class Executor:
     def warm_up(self) -> None:
         self._backend.warm_up()
 
-    def describe(self, api: str) -> dict[str, Any]:
-        return lookup.describe(api, self._framework)
+    def describe(self, api: str, root: str = "") -> dict[str, Any]:
+        return lookup.describe(api, root or self._framework)
 
     def run_on_card(self, **program: Any) -> dict[str, Any]:
         with placement.fallbacks(self._backend) as operators:

@@ -42,7 +42,7 @@ function adviceBlock(api, column, advice, pair) {
 }
 
 function noAdvice(row, column, pairs, details) {
-  if (!pairs.some((pair) => pair.bare)) return h("p", { class: "notice" }, t("No counterpart ran in float32 on this device, so opdiff can recommend none."));
+  if (!pairs.some((pair) => pair.bare)) return h("p", { class: "notice" }, t("No counterpart ran on this device, so opdiff can recommend none."));
   return bareNotice(row.cells.findLast((cell) =>
     cell.column.target === column.target && details[cell.column.place].advice?.target_api === cell.to));
 }

@@ -56,7 +56,7 @@ async function show({ moves } = {}) {
   readAddress();
   drawHeader();
   const [first, ...rest] = route.path;
-  const view = first && columns.length ? VIEWS.get(first) : overview;
+  const view = first && columns.length ? VIEWS.get(first) : index.trace ? traceView : overview;
   const moved = !view && (await addressOfAnchor(first));
   if (moved) return location.replace(moved);
   const content = view ? await view(...rest.concat("", "")) : notFound(first);

@@ -37,8 +37,7 @@ function verdict(cell, pair) {
   return h("p", { class: `verdict on-${cell.standing}` },
     h("strong", null, `${SIGNS[cell.standing]} `, cell.column.title, t(": "), t(index.standings[cell.standing])),
     say(pair.reason) && h("span", null, say(pair.reason)),
-    pair.compared && h("span", null, t("{count} samples compared, {gradients} with gradients.", { count: pair.compared, gradients: pair.gradients })),
-    pair.dtypes.float32 === false && h("span", null, t("It has no kernel for float32 on this device.")));
+    pair.compared && h("span", null, t("{count} samples compared, {gradients} with gradients.", { count: pair.compared, gradients: pair.gradients })));
 }
 
 const bareNotice = (detailed) => h("p", { class: "notice" },

@@ -24,6 +24,17 @@ def exists(name: str, framework: str, version: str) -> bool | None:
     return True
 
 
+def tensor_members() -> set[str]:
+    """The public names of torch.Tensor, in any release that has a list."""
+    versions = (
+        p.name.removeprefix("torch-").removesuffix(".names.gz")
+        for p in SHIPPED.glob("torch-*.names.gz")
+    )
+    return {
+        name for v in versions for name in _members("torch", v)["torch.Tensor"] if name[0] != "_"
+    }
+
+
 @cache
 def _members(framework: str, version: str) -> dict[str, set[str]]:
     path = SHIPPED / f"{framework}-{version}.names.gz"

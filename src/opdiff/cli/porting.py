@@ -1,0 +1,138 @@
+"""The commands that look at the user's own model."""
+
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+import click
+
+from opdiff.cli.common import BASELINES, JSON, PATH, VERSION, echo_json
+from opdiff.errors import OpdiffError
+
+_THRESHOLDS = ("never", "silent", "loud", "edge")
+_FAIL_ON = click.option(
+    "--fail-on",
+    type=click.Choice(_THRESHOLDS),
+    default="silent",
+    help="The mildest severity that gives exit status 1. Default: silent.",
+)
+_VENDOR = click.Choice(["mindspore", "paddle"])
+
+
+def _fails(severities: Iterable[str], threshold: str) -> bool:
+    return any(_THRESHOLDS.index(found) <= _THRESHOLDS.index(threshold) for found in severities)
+
+
+@click.command()
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=PATH)
+@click.option("--target", required=True, type=_VENDOR)
+@VERSION
+@click.option("--all", "whole", is_flag=True, help="Also list what needs rare input.")
+@_FAIL_ON
+@JSON
+@click.option("--sarif", is_flag=True, help="Print SARIF, for code scanning.")
+@click.option("--cases", multiple=True, metavar="PATH", help="Your own cases, as for `run`.")
+@BASELINES
+def scan(
+    paths: tuple[Path, ...],
+    target: str,
+    version: str,
+    whole: bool,
+    fail_on: str,
+    json: bool,
+    sarif: bool,
+    cases: tuple[str, ...],
+    baselines: Path,
+) -> None:
+    """List the findings that torch code will meet, without running it.
+
+    A PATH is a Python file, a notebook or a folder. `# opdiff: ignore` silences a line.
+    """
+    from opdiff.catalogue.pairs import add_cases, all_pairs
+    from opdiff.report.scanned import as_sarif, as_text
+    from opdiff.scan.scanner import Scanner, read_code
+    from opdiff.scan.sources import files_under
+    from opdiff.scan.uses import Vocabulary
+    from opdiff.survey.existence import tensor_members
+    from opdiff.survey.stored import known_pairs, stored_columns, stored_files
+
+    if json and sarif:
+        raise OpdiffError("choose either --json or --sarif")
+    files = files_under(paths)
+    add_cases(cases)
+    case_of = {pair.torch_api: pair.case for pair in all_pairs()}
+    stored = stored_files(baselines, [target], version)[-1:]
+    apis = {api for api, _ in known_pairs(stored)} | case_of.keys()
+    code = read_code(files, Vocabulary(apis, tensor_members()))
+    (column,) = stored_columns(stored, {use.api for found in code.uses.values() for use in found})
+    result = Scanner(code, column, case_of.get, whole).scan()
+    if json or sarif:
+        echo_json(as_sarif(result) if sarif else result)
+    else:
+        click.echo(as_text(result))
+    if not result.uses and len({item.file for item in code.unparsed}) == len(files):
+        raise OpdiffError("no file could be read")
+    sys.exit(int(_fails((alert.severity for alert in result.findings), fail_on)))
+
+
+@click.command(context_settings={"allow_interspersed_args": False})
+@click.option(
+    "--target",
+    "targets",
+    required=True,
+    multiple=True,
+    type=click.Choice(["mindspore", "paddle", "torch"]),
+    help="Repeatable.",
+)
+@click.option("--out", default="reports/trace", metavar="DIR", help="Default: reports/trace.")
+@click.option(
+    "--python",
+    multiple=True,
+    metavar="T=PATH",
+    help="The interpreter of a target, or of 'reference', which runs the script.",
+)
+@click.option("--device", metavar="D", help="The target's. Default: the best that it has.")
+@click.option(
+    "--max-calls",
+    type=click.IntRange(min=1),
+    default=2000,
+    metavar="N",
+    help="Distinct calls to record. Default: 2000.",
+)
+@click.option(
+    "--max-mb",
+    type=click.IntRange(min=1),
+    default=512,
+    metavar="N",
+    help="Megabytes to record. Default: 512.",
+)
+@_FAIL_ON
+@click.argument("script", type=click.Path(exists=True, dir_okay=False))
+@click.argument("arguments", metavar="[ARG]...", nargs=-1, type=click.UNPROCESSED)
+def trace(
+    targets: tuple[str, ...],
+    out: str,
+    python: tuple[str, ...],
+    device: str | None,
+    max_calls: int,
+    max_mb: int,
+    fail_on: str,
+    script: str,
+    arguments: tuple[str, ...],
+) -> None:
+    """Run a torch script, and replay its calls on the target.
+
+    The results hold the script's data and weights.
+    """
+    from opdiff.report.traced import as_text
+    from opdiff.run.settings import make_settings
+    from opdiff.trace.recording import Limits
+    from opdiff.trace.session import run_trace
+
+    settings = make_settings(target=targets, out=out, python=python, device=device)
+    results, failure = run_trace([script, *arguments], settings, Limits(max_calls, max_mb << 20))
+    click.echo(f"{as_text(results)}\nReport: {Path(settings.out) / 'index.html'}")
+    if failure:
+        raise OpdiffError(failure)
+    found = (f.severity for pair in results.pairs for f in pair.findings)
+    sys.exit(int(_fails(found, fail_on)))

@@ -1,0 +1,49 @@
+"""The source lines of a trace."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from opdiff.report.page.texts import both, measured
+from opdiff.report.traced import doubts_about, findings_by_line
+from opdiff.results.model import Finding, TracedLine
+from opdiff.survey.column import Column
+
+
+def traced_lines(columns: Sequence[Column]) -> dict[str, Any] | None:
+    """None unless the page is that of one trace."""
+    run = columns[0].run if columns else None
+    if run is None or run.trace is None or any(column.run is not run for column in columns):
+        return None
+    return {"script": run.trace.script, "lines": [_line(*item) for item in findings_by_line(run)]}
+
+
+def _line(line: TracedLine, found: dict[str, Finding]) -> dict[str, Any]:
+    return {
+        "place": f"{line.file}:{line.line}",
+        "api": line.torch_api,
+        "source": line.source,
+        "calledAt": line.called_at,
+        "calls": line.calls,
+        "replayed": line.replayed,
+        "changes": [measured(change) for change in line.changes],
+        "doubts": [measured(doubt) for doubt in doubts_about(line)],
+        "outcomes": [
+            {
+                "target": o.target,
+                "to": o.target_api,
+                "status": o.status,
+                "findings": [_finding(found[id]) for id in o.findings if id in found],
+            }
+            for o in line.outcomes
+        ],
+    }
+
+
+def _finding(finding: Finding) -> dict[str, Any]:
+    return {
+        "id": finding.id,
+        "kind": finding.kind,
+        "severity": finding.severity,
+        "summary": both(lambda speech: speech.summary(finding)),
+        "mended": finding.fix is not None,
+    }

@@ -1,0 +1,38 @@
+// A trace, by source line. It takes the place of the first screen.
+function traceView() {
+  const { script, lines } = index.trace;
+  const [troubled, calm] = [true, false].map((wanted) =>
+    lines.filter((line) => (line.doubts.length > 0 || line.outcomes.some((outcome) => outcome.findings.length)) === wanted));
+  return [
+    h("h1", null, t("Trace of {script}", { script })),
+    h("p", null, t("Each distinct call was replayed with torch's own inputs on {versions}. Agreement holds for these calls only.", {
+      versions: columns.map((column) => `${column.title} (${column.device})`).join(", "),
+    })),
+    h("p", { class: "notice" }, t("This report holds data and weights from the script.")),
+    index.notices.map((notice) => h("p", { class: "notice" }, say(notice))),
+    section(t("Lines to look at ({count})", { count: troubled.length }), longList(troubled, tracedLine)),
+    section(t("Lines with no finding ({count})", { count: calm.length }), longList(calm, tracedLine)),
+  ];
+}
+
+function tracedLine(line) {
+  function outcome({ target, to, status, findings }) {
+    const href = (finding) => pairAddress(line.api, columnsOf(target)[0], to, finding);
+    if (!findings.length) return [[tag(status), " ", link(href(), counterpart(to))]];
+    return findings.map((finding) => [
+      tag(finding.severity), " ", link(href(finding.id), counterpart(to)), " ",
+      condition({ kind: finding.kind, when: finding.summary }), finding.mended && flag(t("has a fix")),
+    ]);
+  }
+  return [
+    h("p", null, h("strong", null, line.place), " ", name(line.api), " ",
+      h("small", null, t("{count} of {all} calls replayed", { count: line.replayed, all: line.calls }),
+        line.calledAt.length && ` · ${t("called at {places}", { places: line.calledAt.join(", ") })}`)),
+    line.source && h("pre", null, line.source),
+    h("div", { class: "outcomes" }, list([
+      ...line.outcomes.flatMap(outcome),
+      ...line.doubts.map((doubt) => [tag("untested"), " ", say(doubt)]),
+      ...line.changes.map((change) => h("small", null, say(change))),
+    ])),
+  ];
+}

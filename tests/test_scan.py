@@ -1,0 +1,166 @@
+import json
+import textwrap
+from functools import cache
+
+import pytest
+from helpers import ROOT, opdiff
+
+from opdiff.catalogue.pairs import all_pairs
+from opdiff.scan.scanner import Scanner, read_code
+from opdiff.scan.sources import files_under
+from opdiff.scan.uses import UNKNOWN, Vocabulary
+from opdiff.survey.existence import tensor_members
+from opdiff.survey.stored import known_pairs, stored_columns, stored_files
+
+IMPORTS = "import torch; import torch.nn.functional as F; from torch import nn\n"
+
+
+@cache
+def knowledge(target):
+    stored = stored_files(ROOT / "reports/baselines", [target])[-1:]
+    cases = {pair.torch_api: pair.case for pair in all_pairs()}
+    vocabulary = Vocabulary({api for api, _ in known_pairs(stored)} | set(cases), tensor_members())
+    return stored_columns(stored)[0], cases, vocabulary
+
+
+@pytest.fixture
+def scan(tmp_path):
+    def scanned(source, target="mindspore", name="model.py", whole=False):
+        (tmp_path / name).write_text(textwrap.dedent(source))
+        column, cases, vocabulary = knowledge(target)
+        return Scanner(read_code([tmp_path / name], vocabulary), column, cases.get, whole).scan()
+
+    return scanned
+
+
+def uses(tmp_path, source):
+    (tmp_path / "model.py").write_text(textwrap.dedent(source))
+    (found,) = read_code([tmp_path / "model.py"], knowledge("paddle")[2]).uses.values()
+    return found
+
+
+@pytest.mark.parametrize(
+    ("source", "apis"),
+    [
+        ("import torch as t; t.fmod(a, b)", "torch.fmod"),
+        ("from torch.nn.functional import gelu as g; g(x)", "torch.nn.functional.gelu"),
+        ("from torch.nn import *; Linear(1, 2); print(x)", "torch.nn.Linear"),
+        ("from torch.nn.modules.linear import Linear; Linear(1, 2)", "torch.nn.Linear"),
+        ("import torch; N = torch.nn; C = N.Conv2d; C(1, 2, 3)", "torch.nn.Conv2d"),
+        ("def f():\n import torch\n torch.sin(x)", "torch.sin"),
+        ("try:\n import torch\nexcept ImportError:\n torch = None\ntorch.sin(x)", "torch.sin"),
+        (IMPORTS + "def f(norm=nn.LayerNorm): pass", "torch.nn.LayerNorm"),
+        (IMPORTS + "def f(F): return F.gelu(x)", ""),
+        (IMPORTS + "def f(x: nn.Linear) -> nn.Linear: return isinstance(x, nn.Linear)", ""),
+        (IMPORTS + "import numpy as np; np.sum(x); s.split('.'); self.sum(); [1].sort()", ""),
+        ("from . import torch; torch.sin(x)", ""),
+        ("x.sum()", ""),
+    ],
+)
+def test_names_are_resolved_through_imports_and_aliases(tmp_path, source, apis):
+    assert [use.api for use in uses(tmp_path, source)] == apis.split()
+
+
+def test_only_what_cannot_change_counts_as_a_literal(tmp_path):
+    source = (
+        "ONCE = 2; twice = 1; twice = 3; items = [1]\ntorch.f(ONCE, twice, items, (1, n), *rest)"
+    )
+    (use,) = uses(tmp_path, IMPORTS + source)
+    assert (use.positional, use.is_open) == ([2, UNKNOWN, UNKNOWN, (1, UNKNOWN)], True)
+
+
+@pytest.mark.parametrize(
+    ("target", "words", "meets", "avoids"),
+    [
+        ("mindspore", "stride is left out", "nn.AvgPool2d(2)", "nn.AvgPool2d(2, stride=2)"),
+        ("mindspore", "stride is left out", "nn.AvgPool2d(2, **more)", "nn.AvgPool2d(2, s)"),
+        ("mindspore", "bias is left out", "nn.Conv2d(3, 8, 3)", "nn.Conv2d(3, 8, 3, bias=False)"),
+        ("mindspore", "eps is left out", "nn.LayerNorm(8)", "partial(nn.LayerNorm, eps=1e-6)"),
+        ("mindspore", "separate ints", "torch.zeros(2, n)", "torch.zeros(2)"),
+        ("mindspore", "low is left out", "torch.randint(8, (2,))", "torch.randint(0, 8, (2,))"),
+        ("mindspore", "initial mode", "nn.Dropout()", "nn.Dropout().train()"),
+        ("paddle", "padding is 1", "nn.AvgPool2d(5, 1, 2)", "nn.AvgPool2d(5, 1, 0)"),
+        ("paddle", "dim is 0", "x.max(1)", "x.max()"),
+        ("paddle", "has -100", "F.cross_entropy(x, y)", "F.cross_entropy(x, y, weight)"),
+    ],
+)
+def test_arguments_decide_which_findings_apply(scan, target, words, meets, avoids):
+    source = f"{IMPORTS}from functools import partial\n"
+    assert any(words in alert.when for alert in scan(source + meets, target).findings)
+    assert not any(words in alert.when for alert in scan(source + avoids, target).findings)
+
+
+def test_silent_findings_come_first_and_methods_are_uncertain(scan):
+    found = scan(
+        IMPORTS + "nn.ReLU(inplace=True)\n(x\n .max(1))\ntorch.fmod(a, b)", "paddle"
+    ).findings
+    assert [(a.line, a.severity, a.uncertain) for a in found] == [
+        (4, "silent", True),
+        (5, "silent", False),
+        (2, "loud", False),
+    ]
+    assert "paddle.sign" in found[1].fix
+
+
+def test_what_is_not_known_to_be_safe_is_listed(scan):
+    result = scan(
+        IMPORTS + "torch.einsum(e, a)\ntorch.jit.is_tracing()\nnn.init.ones_(w)\ntorch.sin(x)"
+    )
+    assert {gap.torch_api: gap.lack for gap in result.gaps} == {
+        "torch.einsum": "no kernel",
+        "torch.jit.is_tracing": "no case",
+        "torch.nn.init.ones_": "no counterpart",
+    }
+    some, every = (scan(IMPORTS + "torch.fmod(a, b)", whole=whole) for whole in (False, True))
+    assert some.hidden == len(every.findings) - len(some.findings) > 0
+
+
+def test_a_comment_ignores_a_line_or_one_finding(scan):
+    def ids(comment):
+        return [alert.id for alert in scan(f"{IMPORTS}nn.Conv2d(3, 8, 1)  {comment}").findings]
+
+    first, *others = ids("")
+    assert ids("# opdiff: ignore") == []
+    assert ids(f"# opdiff: ignore[{first}]") == others != []
+    assert ids("; '# opdiff: ignore'") == [first, *others]
+
+
+def test_a_notebook_is_read_past_its_magics_and_its_broken_cells(scan):
+    sources = [
+        "%pip install torch\nimport torch",
+        "%%bash\nls -l |",
+        "def (",
+        "!ls\n%time torch.fmod(a, b)",
+    ]
+    cells = [{"cell_type": "markdown", "source": ["torch.fmod(a, b)"]}]
+    cells += [{"cell_type": "code", "source": text.splitlines(True)} for text in sources]
+    result = scan(json.dumps({"cells": cells}), "paddle", "model.ipynb")
+    assert [(alert.cell, alert.line) for alert in result.findings] == [(5, 2)]
+    assert [item.reason[:14] for item in result.unparsed] == ["cell 4, line 1"]
+
+
+def test_environments_below_a_folder_are_left_out(tmp_path):
+    for name in ("a.py", "env/pyvenv.cfg", "env/b.py", ".git/c.py", "sub/d.ipynb", "e.txt"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).touch()
+    assert [path.name for path in files_under([tmp_path, tmp_path / "a.py"])] == ["a.py", "d.ipynb"]
+
+
+def test_the_command_goes_past_a_broken_file_and_never_runs_one(tmp_path):
+    (tmp_path / "broken.py").write_text("def (")
+    (tmp_path / "my model.py").write_text(IMPORTS + "open('ran', 'w')\nnn.ReLU(inplace=True)")
+    done = opdiff("scan", ".", "--target=paddle", cwd=tmp_path)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert "my model.py:3: loud (certain): torch.nn.ReLU" in done.stdout
+    assert "broken.py: line 1" in done.stdout
+    done = opdiff("scan", ".", "--target=paddle", "--sarif", "--fail-on=loud", cwd=tmp_path)
+    (run,) = json.loads(done.stdout)["runs"]
+    (result,) = run["results"]
+    assert (done.returncode, result["ruleId"]) == (1, run["tool"]["driver"]["rules"][0]["id"])
+    assert result["locations"][0]["physicalLocation"] == {
+        "artifactLocation": {"uri": "my%20model.py"},
+        "region": {"startLine": 3},
+    }
+    assert not run["invocations"][0]["executionSuccessful"]
+    assert not (tmp_path / "ran").exists()
+    assert opdiff("scan", "broken.py", "--target=paddle", cwd=tmp_path).returncode == 2
