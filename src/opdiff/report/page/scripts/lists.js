@@ -53,7 +53,8 @@ async function changesView() {
     aside(parts[part]),
     longList(wanted(part), (item) => [
       pairLink(item.api, columns[item.column], item.to, item.id),
-      h("p", null, item.severity && tag(item.severity), " ", item.id && condition(item), " ", h("small", null, say(item.note))),
+      h("p", null, item.severity && tag(item.severity), " ", item.id && condition(item), " ",
+        item.note && part !== "fixed" && h("small", null, `(${say(item.note)})`)),
     ]),
   ];
 }
@@ -88,7 +89,7 @@ async function claimsView() {
     longList(items, (item) => [
       pairLink(item.api, column, item.to, item.id),
       h("p", null, item.id ? [tag(item.severity), " ", condition(item)] : [tag("missing"), " ", say(item.when)], " ",
-        item.count > 1 && h("small", null, t("{count} more", { count: item.count - 1 }))),
+        item.count > 1 && h("small", null, `(${t("{count} more", { count: item.count - 1 })})`)),
       aside(item.claims.map(([own, claim]) => `${own}${t(": ")}${t(index.claims[claim])}`).join("; ")),
     ]),
   ];
