@@ -2,7 +2,7 @@
 
 import gzip
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
@@ -107,25 +107,24 @@ class BaselineFile:
         lines = _lines(path)
         self._header = _header(path, lines)
         self.identity = self._header.environment
-        self._entries: dict[PairKey, list[tuple[str, str]]] = {}
-        for where, text in lines:
+        self._entries: dict[str, list[tuple[int, str]]] = {}
+        keys = []
+        for number, text in lines:
             plain = _PLAIN_KEY.match(text)
-            key = (plain[1], plain[2]) if plain else _parsed(where, text).pair
-            self._entries.setdefault(key, []).append((where, text))
+            keys.append((plain[1], plain[2]) if plain else _parsed(_at(path, number), text).pair)
+            self._entries.setdefault(keys[-1][0], []).append((number, text))
+        self.keys: list[PairKey] = list(dict.fromkeys(keys))
+        self._count = len(keys)
 
-    @property
-    def keys(self) -> list[PairKey]:
-        return list(self._entries)
-
-    def read(self, apis: Container[str] | None = None) -> Baseline:
+    def read(self, apis: Iterable[str] | None = None) -> Baseline:
         """`apis` are torch's names."""
         header = self._header
         baseline = Baseline(header.environment, {}, header.processor, header.commit)
-        for key, entries in self._entries.items():
-            if apis is None or key[0] in apis:
-                for where, text in entries:
-                    _add(baseline, _parsed(where, text), where)
-        if (count := sum(map(len, self._entries.values()))) < header.lines:
+        for api in self._entries if apis is None else sorted(set(apis)):
+            for number, text in self._entries.get(api, ()):
+                where = _at(self.path, number)
+                _add(baseline, _parsed(where, text), where)
+        if (count := self._count) < header.lines:
             raise OpdiffError(
                 f"baseline {self.path} is cut short: {count} of {header.lines} entries"
             )
@@ -165,15 +164,20 @@ def write_baseline(baseline: Baseline, path: Path) -> None:
     write_atomically(path, gzip.compress(content, mtime=0) if path.suffix == ".gz" else content)
 
 
-def _lines(path: Path) -> Iterator[tuple[str, str]]:
+def _at(path: Path, number: int) -> str:
+    return f"baseline {path}, line {number}"
+
+
+def _lines(path: Path) -> Iterator[tuple[int, str]]:
     # Not splitlines(), which also splits at characters that JSON strings may hold.
     for number, text in enumerate(read_text(path).split("\n"), 1):
         if text.strip():
-            yield f"baseline {path}, line {number}", text
+            yield number, text
 
 
-def _header(path: Path, lines: Iterator[tuple[str, str]]) -> _Header:
-    for where, text in lines:
+def _header(path: Path, lines: Iterator[tuple[int, str]]) -> _Header:
+    for number, text in lines:
+        where = _at(path, number)
         content = parse_json(text, where)
         check_format(content, where)
         return convert(content, _Header, where)

@@ -1,8 +1,16 @@
 """Runs and baselines in one form, so that either can be compared with either."""
 
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from opdiff.baselines.model import SUFFIXES, Baseline, Identity, KnownPair, read_baseline
+from opdiff.baselines.model import (
+    SUFFIXES,
+    Baseline,
+    BaselineFile,
+    Identity,
+    KnownPair,
+    read_baseline,
+)
 from opdiff.errors import OpdiffError
 from opdiff.results.model import PairResult, Results
 from opdiff.results.store import read_results
@@ -14,6 +22,14 @@ def read_observed(path: Path) -> dict[str, Baseline]:
         baseline = read_baseline(path)
         return {baseline.identity.target: baseline}
     return observed_in(read_results(path))
+
+
+def open_observed(path: Path, target: str) -> Callable[[Iterable[str] | None], Baseline]:
+    """Gives at least the pairs of the torch APIs asked for. Of a baseline it parses no others."""
+    if path.name.lower().endswith(SUFFIXES):
+        return BaselineFile(path).read
+    whole = read_observed(path)[target]
+    return lambda apis: whole
 
 
 def observed_in(results: Results) -> dict[str, Baseline]:

@@ -17,6 +17,7 @@ from opdiff.results.model import OUT_OF_TIME, PairResult
 from opdiff.run.entries import blank_result, unrun_result
 from opdiff.run.laboratory import Laboratory
 from opdiff.run.preflight import Run
+from opdiff.workers import spares
 
 RESULT_ATTRIBUTE = "opdiff_result"
 
@@ -61,6 +62,7 @@ class Suite:
 
     def pytest_unconfigure(self) -> None:
         self._laboratory.close()
+        spares.release()
 
 
 class CasesFolder(pytest.Directory):

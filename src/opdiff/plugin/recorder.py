@@ -20,6 +20,7 @@ from opdiff.results.model import PairResult, Results
 from opdiff.run.entries import blank_result
 from opdiff.run.output import Output, write_run
 from opdiff.run.preflight import Run
+from opdiff.workers import spares
 
 
 class Recorder:
@@ -45,6 +46,8 @@ class Recorder:
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_configure_node(self, node: Any) -> None:
+        # The controller runs no pair.
+        spares.release()
         run, budget = self._run, self._run.settings.budget
         if budget:
             # A worker that replaces a dead one gets only what is left.

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 
 DEVICES = ("ascend", "cuda", "cpu")
 """Best first."""
@@ -79,6 +80,11 @@ PADDLE_DEVICES = {
     "cuda": Device(('paddle.set_device("gpu:0")',), _CUDA | _PADDLE_STAYS),
     "ascend": Device(('paddle.set_device("npu:0")',), _ASCEND | _PADDLE_STAYS),
 }
+
+
+def has_card_driver() -> bool:
+    """`dxg` is how a GPU reaches WSL."""
+    return any(any(Path("/dev").glob(name)) for name in ("nvidia*", "davinci*", "dxg"))
 
 
 def one_card(device: str, card: int, environment: Mapping[str, str]) -> dict[str, str]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from opdiff.inputs.dtypes import Data
 from opdiff.programs.dialects import imports_of
@@ -34,6 +35,13 @@ class Program:
     def imports(self) -> tuple[str, ...]:
         parts = (self.setup, self.body, *self.helpers)
         return tuple(dict.fromkeys(line for part in parts for line in imports_of(part)))
+
+
+@lru_cache(maxsize=4096)
+def needs_of(setup: str, body: str) -> tuple[str, ...]:
+    """What a process must have run before the program."""
+    program = Program({}, setup, body)
+    return (*program.imports, *program.helpers)
 
 
 def preceded(program: Program, earlier: Program) -> Program:

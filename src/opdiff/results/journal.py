@@ -18,8 +18,15 @@ def start_journal(folder: Path, created: str) -> None:
 
 def append_to_journal(folder: Path, pair: PairResult) -> None:
     try:
-        with (folder / JOURNAL_FILE).open("ab") as file:
-            file.write(msgspec.json.encode(pair) + b"\n")
+        with (folder / JOURNAL_FILE).open("ab", buffering=0) as file:
+            end, line = file.tell(), memoryview(msgspec.json.encode(pair) + b"\n")
+            try:
+                while line:
+                    line = line[file.write(line) :]
+            except OSError:
+                # The disk may have room again, and half a line would spoil the next.
+                file.truncate(end)
+                raise
     except OSError as error:
         raise OpdiffError(f"cannot write {folder / JOURNAL_FILE}: {error.strerror}") from error
 

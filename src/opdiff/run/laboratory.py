@@ -1,12 +1,13 @@
 """What one pytest process keeps from pair to pair: workers, baselines and torch's answers."""
 
 import traceback
-from functools import partial
+from collections.abc import Iterable
+from functools import cache, partial
 from pathlib import Path
 
 from opdiff.baselines.lifetimes import date_findings
 from opdiff.baselines.model import Baseline, KnownPair
-from opdiff.baselines.observed import read_observed
+from opdiff.baselines.observed import open_observed
 from opdiff.catalogue.model import Pair, Row
 from opdiff.catalogue.tables import usage
 from opdiff.findings.claim_verdicts import Evidence, judge_claim
@@ -32,7 +33,7 @@ class Laboratory:
         """Laboratories that run at once have numbers in a row, and so get different cards."""
         self._run = run
         self._number = number
-        self._files: dict[str, dict[str, Baseline]] = {}
+        self._open = cache(open_observed)
         self._depth = depth
         self._workers: dict[str, Worker] = {}
         self._space: Space | None = None
@@ -50,7 +51,7 @@ class Laboratory:
             return unrun_result(pair, reason)
         try:
             result = self._examine(pair)
-            if self._known(pair) and gate.fails(result, self._run.baselines.get(pair.target)):
+            if gate.fails(result, self._run.baselines.get(pair.target)) and self._known(pair):
                 self._doubt(pair, result)
             return result
         except Exception as error:
@@ -73,7 +74,7 @@ class Laboratory:
         Executors inherit their parent's addresses, so each search gets a new parent. One is enough
         for a framework that has no unsteady pair.
         """
-        known = self._read(self._run.baseline_files[pair.target], pair.target).pairs.values()
+        known = self._read(self._run.baseline_files[pair.target], pair.target, None).pairs.values()
         has_strayed = any(entry.unsteady for entry in known)
         try:
             for heap_fill in _HEAP_FILLS if has_strayed else _HEAP_FILLS[:1]:
@@ -100,7 +101,8 @@ class Laboratory:
             return result
         compiles = settings.mode == "compiled"
         key = (pair.torch_api, pair.target_api)
-        others = [self._read(path, pair.target) for path in self._run.replay_files[pair.target]]
+        paths = self._run.replay_files[pair.target]
+        others = [self._read(path, pair.target, [pair.torch_api]) for path in paths]
         brief = Brief(
             depth=self._depth or (Depth.SINGLES if compiles else _depth_of(pair, settings.profile)),
             explores=settings.profile == "nightly" and not compiles,
@@ -139,12 +141,10 @@ class Laboratory:
     def _known(self, pair: Pair) -> KnownPair | None:
         path = self._run.baseline_files.get(pair.target)
         key = (pair.torch_api, pair.target_api)
-        return self._read(path, pair.target).pairs.get(key) if path else None
+        return self._read(path, pair.target, [pair.torch_api]).pairs.get(key) if path else None
 
-    def _read(self, path: str, target: str) -> Baseline:
-        if path not in self._files:
-            self._files[path] = read_observed(Path(path))
-        return self._files[path][target]
+    def _read(self, path: str, target: str, apis: Iterable[str] | None) -> Baseline:
+        return self._open(Path(path), target)(apis)
 
 
 def _news(result: PairResult) -> set[str]:

@@ -11,7 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from opdiff.baselines.library import nearest_baseline, other_versions
-from opdiff.baselines.model import Identity, read_baseline
+from opdiff.baselines.model import BaselineFile, Identity
 from opdiff.baselines.observed import read_observed
 from opdiff.catalogue.model import Row
 from opdiff.catalogue.pairs import add_cases, select_pairs
@@ -81,7 +81,7 @@ def framework_of(role: str) -> str:
 def preflight(settings: Settings, probe_frameworks: bool = True) -> Run:
     """Without `probe_frameworks`, the run is only good for listing its pairs."""
     add_cases(settings.cases)
-    select_pairs(settings.targets, settings.apis, settings.shard)
+    apis = {row.torch_api for row in select_pairs(settings.targets, settings.apis, settings.shard)}
     if not probe_frameworks:
         return Run(settings)
     since = {path: read_observed(Path(path)).keys() for path in settings.since}
@@ -94,12 +94,13 @@ def preflight(settings: Settings, probe_frameworks: bool = True) -> Run:
         identity = run.identity(target)
         if nearest := nearest_baseline(identity, folder):
             path, found = nearest
-            same_processor = read_baseline(path).processor in ("", environments[target].processor)
+            processor = BaselineFile(path).read(apis).processor
+            same_processor = processor in ("", environments[target].processor)
             run.baselines[target] = BaselineUsed(found.name, found == identity, same_processor)
             run.baseline_files[target] = str(path)
         others = other_versions(identity, folder)
         for other in others:
-            read_baseline(other)
+            BaselineFile(other).read(apis)
         run.replay_files[target] = [*map(str, others), *(p for p in since if target in since[p])]
     check_writable(Path(settings.out))
     return replace(run, finished=frozenset(pair.name for pair in run.earlier_pairs()))

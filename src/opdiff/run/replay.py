@@ -10,7 +10,9 @@ from opdiff.findings.phases import trials_for
 from opdiff.findings.trials import Trials
 from opdiff.inputs.choices import Recipe, Sample
 from opdiff.inputs.codec import decode_call
+from opdiff.inputs.values import Call
 from opdiff.oracle.verdict import Aspect, Note, Verdict
+from opdiff.plan.space import Space
 from opdiff.results.model import Gone, KnownFinding, Replayed
 
 _LUCKY_TRIES = 3
@@ -94,6 +96,23 @@ def _run(known: KnownFinding, trials: Trials) -> tuple[Sample, Verdict] | None:
         sample = Sample(decode_call(witness.call), Recipe(witness.seed, witness.choices))
         if not sample.call.arguments.keys() <= set(trials.reference.case.signature.names):
             return None
+        if not _has_only_own_texts(sample, trials.reference.space):
+            return None
         return sample, trials.verdict(sample)
     except (CaseError, KeyError, IndexError, ValueError):
         return None
+
+
+def _has_only_own_texts(stored: Sample, space: Space) -> bool:
+    """A call may take a text for a path or a function's name, and the file may be a stranger's."""
+    unknown = _texts(stored.call)
+    if unknown:
+        unknown -= _texts(space.sample(stored.recipe).call)
+    if unknown:
+        calls = [*(s.call for s in space.singles.values()), *space.case.examples.values()]
+        unknown = unknown.difference(*map(_texts, calls))
+    return not unknown
+
+
+def _texts(call: Call) -> set[str]:
+    return {leaf for leaf in call.leaves() if isinstance(leaf, str)}

@@ -29,6 +29,7 @@ from opdiff.trace.ledger import Ledger, shown
 from opdiff.trace.rebuilding import NotReplayed, check_repeats, rebuilt
 from opdiff.trace.recording import Limits, Record, read_records, record, values_of
 from opdiff.trace.replaying import Replay, Replayer
+from opdiff.workers.process import Disturbed
 from opdiff.workers.worker import Worker
 
 
@@ -139,6 +140,8 @@ class _Replays:
         replayer = Replayer(pair, reference, worker, self._ledger.pair(pair), self._store)
         try:
             replay = replayer.replay(sample, f"{line.file}:{line.line}", record.trains)
+        except Disturbed as error:
+            replay = Replay("harness-error", str(error))
         except OpdiffError:
             raise
         except Exception as error:

@@ -23,6 +23,7 @@ _POLL = 0.02
 _WALL_PER_CPU_SECOND = 4
 _LEAST_WALL = 3.0
 _RUNAWAY_BYTES = 3 << 30
+_FROM_OUTSIDE = (signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
 
 # Two workers with two threads each ran torch 50 times slower than with one thread each.
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
@@ -33,6 +34,10 @@ class ExecutorLost(Exception):
     def __init__(self, died: Died) -> None:
         super().__init__(died.how)
         self.died = died
+
+
+class Disturbed(OpdiffError):
+    """Something other than the framework ended the call, so it says nothing about the API."""
 
 
 class RequestFailed(OpdiffError):
@@ -49,7 +54,7 @@ class WorkerProcess:
         self._control, theirs = socket.socketpair()
         self._control.settimeout(PATIENCE)
         self._connection: socket.socket | None = None
-        self._executor: psutil.Process
+        self._executor: psutil.Process | None = None
         arguments = [str(theirs.fileno()), framework, "preload" if preload else "lazy"]
         with theirs:
             try:
@@ -90,14 +95,27 @@ class WorkerProcess:
             self._await_reply(self._connection, limit)
             reply = wire.unpack(self._connection.recv)
         except (EOFError, OSError, psutil.Error):
-            raise ExecutorLost(Died(_describe_exit(self.end_executor()))) from None
+            code = self.end_executor()
+            if -code in _FROM_OUTSIDE:
+                raise Disturbed(
+                    f"{self._name} {_describe_exit(code)} from outside; "
+                    "if memory is short, run fewer jobs"
+                ) from None
+            raise ExecutorLost(Died(_describe_exit(code))) from None
         if "failure" in reply:
             raise RequestFailed(reply["failure"])
         return reply["value"]
 
+    def check_room(self) -> None:
+        """A call that could not allocate is at fault only if a fair amount was to be had."""
+        try:
+            self.request("check_room")
+        except (ExecutorLost, RequestFailed):
+            raise Disturbed(f"{self._name} is out of memory; run fewer jobs") from None
+
     def memory(self) -> int:
         with contextlib.suppress(psutil.Error):
-            return int(self._executor.memory_info().rss)
+            return int(self._executor.memory_info().rss) if self._executor else 0
         return 0
 
     def end_executor(self) -> int:
@@ -116,6 +134,10 @@ class WorkerProcess:
         if self._connection is not None:
             self._connection.close()
             self._connection = None
+        if self._executor:
+            # Its parent would do this, unless that was killed.
+            with contextlib.suppress(psutil.Error):
+                self._executor.kill()
         self._control.close()
         try:
             self._parent.wait(timeout=10)
@@ -127,28 +149,32 @@ class WorkerProcess:
         """The limit counts processor time, so that a busy machine does not look like a hang."""
         if select.select([connection], [], [], _POLL)[0]:
             return
-        wall, processor, memory = time.monotonic(), self._processor_time(), self.memory()
+        executor = self._executor
+        assert executor
+        wall, processor, memory = time.monotonic(), _processor_time(executor), self.memory()
         while not select.select([connection], [], [], _POLL)[0]:
             blocked = time.monotonic() - wall > max(limit * _WALL_PER_CPU_SECOND, _LEAST_WALL)
             if self.memory() - memory > _RUNAWAY_BYTES:
                 died = Died(f"was stopped after taking {_RUNAWAY_BYTES >> 30} GB of memory")
-            elif blocked or self._processor_time() - processor > limit:
+            elif blocked and executor.status() == psutil.STATUS_STOPPED:
+                self.end_executor()
+                raise Disturbed(f"{self._name} was stopped by a signal")
+            elif blocked or _processor_time(executor) - processor > limit:
                 died = Died("did not return", hung=True)
             else:
                 continue
             self.end_executor()
             raise ExecutorLost(died)
 
-    def _processor_time(self) -> float:
-        times = self._executor.cpu_times()
-        return float(times.user + times.system)
-
     def _parent_lost(self) -> OpdiffError:
         self.close()
-        return OpdiffError(
-            f"{self._name} {_describe_exit(self._parent.returncode)}; "
-            "it needs Python 3.9 or later with numpy"
-        )
+        advice = "; it needs Python 3.9 or later with numpy" * (self._parent.returncode > 0)
+        return OpdiffError(f"{self._name} {_describe_exit(self._parent.returncode)}{advice}")
+
+
+def _processor_time(process: psutil.Process) -> float:
+    times = process.cpu_times()
+    return float(times.user + times.system)
 
 
 def _describe_exit(code: int) -> str:

@@ -12,9 +12,10 @@ from opdiff.programs.binding import Installed
 from opdiff.programs.compiling import compiled
 from opdiff.programs.devices import one_card
 from opdiff.programs.dialects import DIALECTS
-from opdiff.programs.program import Program
+from opdiff.programs.program import Program, needs_of
+from opdiff.workers import spares
 from opdiff.workers.outcomes import Died, Outcome, Output, Raised, Returned
-from opdiff.workers.process import PATIENCE, ExecutorLost, WorkerProcess
+from opdiff.workers.process import PATIENCE, Disturbed, ExecutorLost, WorkerProcess
 from opdiff.workers.runtime.placement import FELL_BACK, UNVERIFIED
 
 TIME_LIMIT = 5.0
@@ -24,6 +25,9 @@ _ON_A_CARD = 12
 _RECYCLE_BYTES = 1 << 30
 _CALLS_BETWEEN_CHECKS = 200
 _OUT_OF_MEMORY = re.compile(r"(?i)out of memory|memory not enough|memory isn't enough")
+_NO_MEMORY = re.compile(
+    r"(?i)MemoryError|bad_alloc|(?:cannot|can't|fail\w* to) alloc|out of memory"
+)
 
 
 class Worker:
@@ -40,7 +44,9 @@ class Worker:
         if heap_fill:
             variables["MALLOC_PERTURB_"] = str(heap_fill)
         # An accelerator's runtime may not survive a fork, so there each executor imports anew.
-        self._process = WorkerProcess(python, framework, device == "cpu", variables)
+        forks = device == "cpu"
+        spare = spares.take(python, framework) if forks and not variables else None
+        self._process = spare or WorkerProcess(python, framework, forks, variables)
         self._imports: set[str] = set()
         self._calls = 0
         self._memory_at_start = 0
@@ -68,10 +74,12 @@ class Worker:
                 self.unrepeated_deaths.append(first.how)
         if self.device == "cpu":
             return outcome
-        if self._calls > 1 and self._upset_the_card(outcome):
+        upset = self._upset_the_card(outcome)
+        if upset and self._calls > 1:
             self.restart()
             outcome = self._attempt(program, limit)
-        if self._upset_the_card(outcome):
+            upset = self._upset_the_card(outcome)
+        if upset:
             self.restart()
         return self._unless_fallen_back(outcome)
 
@@ -111,8 +119,16 @@ class Worker:
         return outcome
 
     def _attempt(self, program: Program, limit: float) -> Outcome:
+        """What the machine does to a call is no outcome: it is tried again, or is an error."""
+        try:
+            return self._request(program, limit)
+        except Disturbed:
+            self.restart()
+            return self._request(program, limit)
+
+    def _request(self, program: Program, limit: float) -> Outcome:
         self.start()
-        needed = (*program.imports, *program.helpers)
+        needed = needs_of(program.setup, program.body)
         self._calls += 1
         try:
             if missing := [line for line in needed if line not in self._imports]:
@@ -136,9 +152,11 @@ class Worker:
         if check and self._process.memory() - self._memory_at_start > _RECYCLE_BYTES:
             self.restart()
         if "error" in reply:
+            if self.device == "cpu" and _NO_MEMORY.search(f"{reply['error']}: {reply['message']}"):
+                self._process.check_room()
             return Raised(reply["error"], reply["message"], reply["stage"] == "setup")
-        returned = Returned(Output.of(reply["result"]), frozenset(reply["changed"]))
-        return replace(returned, place=reply["place"]) if "place" in reply else returned
+        output, changed = Output.of(reply["result"]), frozenset(reply["changed"])
+        return Returned(output, changed, reply.get("place", ""))
 
     def start(self) -> None:
         """Have an executor ready. Raises OpdiffError if the device does not come up."""

@@ -17,6 +17,9 @@ from . import lookup, machine, placement, sources, wire
 from .backends import BACKENDS, Backend
 from .export import export, export_draws
 
+_ROOM = 256 << 20
+"""Bytes; far more than a sample needs."""
+
 
 class _Inputs(NamedTuple):
     setup: CodeType
@@ -59,6 +62,9 @@ class Executor:
 
     def warm_up(self) -> None:
         self._backend.warm_up()
+
+    def check_room(self) -> None:
+        np.ones(_ROOM, "uint8")
 
     def describe(self, api: str, root: str = "") -> dict[str, Any]:
         return lookup.describe(api, root or self._framework)

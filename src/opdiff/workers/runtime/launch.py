@@ -9,13 +9,16 @@ import sys
 from pathlib import Path
 
 
-def launch() -> None:
+def load_runtime() -> None:
     folder = Path(__file__).resolve().parent
     # Our modules must not shadow the environment's, nor opdiff's environment leak into this one.
     sys.path[:] = [entry for entry in sys.path if Path(entry).resolve() != folder]
     spec = importlib.util.spec_from_file_location("opdiff_runtime", folder / "__init__.py")
     assert spec is not None
     sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+
+
+def launch() -> None:
     descriptor, framework, mode = sys.argv[1:]
     del sys.argv[1:]
     parent = importlib.import_module("opdiff_runtime.parent")
@@ -23,4 +26,5 @@ def launch() -> None:
 
 
 if __name__ == "__main__":
+    load_runtime()
     launch()

@@ -54,7 +54,7 @@ async function changesView() {
     longList(wanted(part), (item) => [
       pairLink(item.api, columns[item.column], item.to, item.id),
       h("p", null, item.severity && tag(item.severity), " ", item.id && condition(item), " ",
-        item.note && part !== "fixed" && h("small", null, `(${say(item.note)})`)),
+        item.note && h("small", null, `(${say(item.note)})`)),
     ]),
   ];
 }
