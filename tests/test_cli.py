@@ -5,7 +5,7 @@ import pytest
 from helpers import ROOT, command, opdiff
 
 from opdiff.errors import OpdiffError
-from opdiff.run import preflight
+from opdiff.run import environments, preflight
 from opdiff.run.settings import make_settings
 from opdiff.workers.probe import Installation
 
@@ -64,9 +64,9 @@ def machine(monkeypatch, tmp_path):
         devices = {"ascend": 8, "cpu": 1} if framework == "mindspore" else {"cpu": 1}
         return Installation("1.0", "aarch64", "3.9", "1.26", devices)
 
-    monkeypatch.setattr(preflight, "probe", probe)
-    monkeypatch.setattr(preflight, "Worker", MagicMock())
-    preflight.Worker.return_value.check.return_value = ""
+    monkeypatch.setattr(environments, "probe", probe)
+    monkeypatch.setattr(environments, "Worker", MagicMock())
+    environments.Worker.return_value.check.return_value = ""
     monkeypatch.chdir(tmp_path)
 
 
@@ -75,7 +75,7 @@ def test_each_target_gets_its_best_device_and_the_nearest_baseline():
     run = preflight.preflight(make_settings())
     devices = {role: environment.device for role, environment in run.environments.items()}
     assert devices == {"reference": "cpu", "mindspore": "ascend", "paddle": "cpu"}
-    preflight.Worker.assert_called_once_with("mindspore", sys.executable, "ascend")
+    environments.Worker.assert_called_once_with("mindspore", sys.executable, "ascend")
     assert [baseline.exact for baseline in run.baselines.values()] == [False, False]
 
 

@@ -32,7 +32,7 @@ def run(command: list[str], folder: Path) -> Cost:
 
 
 def comparisons(folder: Path) -> int:
-    """Samples of the documented ports. Those that verify a fix or confirm a finding are free."""
+    """Results and gradients of the documented ports. What only checks a fix does not count."""
     return sum(pair.compared + pair.gradients_compared for pair in read_results(folder).pairs)
 
 

@@ -11,7 +11,7 @@ from opdiff.baselines.model import Identity, read_baseline
 from opdiff.errors import OpdiffError
 from opdiff.programs.devices import DEVICES
 from opdiff.run.capacity import automatic_jobs
-from opdiff.run.preflight import environment_on, framework_of
+from opdiff.run.environments import environment_on, framework_of
 from opdiff.run.settings import DEFAULT_TARGETS, Settings
 from opdiff.workers.probe import Installation, probe
 from opdiff.workers.worker import Worker

@@ -65,11 +65,11 @@ class Recipe:
 
     @cached_property
     def key(self) -> tuple[Any, ...]:
-        parts = (self.choices, self.sizes, self.elements)
-        return (self.seed, *(frozenset(part.items()) for part in parts))
+        choices, sizes, elements = self.choices.items(), self.sizes.items(), self.elements.items()
+        return self.seed, frozenset(choices), frozenset(sizes), frozenset(elements)
 
     def choosing(self, name: str, label: str) -> "Recipe":
-        return replace(self, choices={**self.choices, name: label})
+        return Recipe(self.seed, {**self.choices, name: label}, self.sizes, self.elements)
 
     def without(self, name: str) -> "Recipe":
         return replace(self, choices={n: c for n, c in self.choices.items() if n != name})

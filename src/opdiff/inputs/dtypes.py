@@ -1,5 +1,6 @@
 """The dtypes under test, by the names that all three frameworks share."""
 
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -23,14 +24,17 @@ def storage(dtype: str) -> str:
     return "float32" if dtype == "bfloat16" else dtype
 
 
+@cache
 def epsilon(dtype: str) -> float:
     return 2.0**-7 if dtype == "bfloat16" else float(np.finfo(dtype).eps)
 
 
+@cache
 def largest(dtype: str) -> float:
     return 3.3895313892515355e38 if dtype == "bfloat16" else float(np.finfo(dtype).max)
 
 
+@cache
 def negligible(dtype: str) -> float:
     """The size below which a result may be flushed to zero."""
     # Models do use float16's subnormals: its smallest normal number is 6e-5.

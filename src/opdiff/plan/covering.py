@@ -1,7 +1,8 @@
 """Plans samples until every reachable pair of options has been tried together."""
 
 import enum
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence, Set
 from itertools import combinations
 
 from opdiff.inputs.choices import Choice, Item, Recipe, Sample, Source
@@ -24,15 +25,24 @@ class Coverage:
     """The pairs of options that have met in a sample which told us something."""
 
     def __init__(self) -> None:
-        self._met: dict[Item, set[Item]] = {}
+        # Sets of options are bit masks, since every sample adds all its pairs.
+        self._bits: dict[Item, int] = defaultdict(lambda: 1 << len(self._bits))
+        self._met: dict[Item, int] = defaultdict(int)
 
     def add(self, sample: Sample) -> None:
-        items = sample.choices.items()
-        for item in items:
-            self._met.setdefault(item, set()).update(items)
+        mask = self.mask(sample.choices.items())
+        for item in sample.choices.items():
+            self._met[item] |= mask
 
-    def met(self, item: Item) -> Collection[Item]:
-        return self._met.get(item, ())
+    def mask(self, items: Set[Item]) -> int:
+        return sum(map(self._bits.__getitem__, items))
+
+    def have_met(self, first: Item, second: Item) -> bool:
+        return bool(self._met[first] & self._bits[second])
+
+    def strangers(self, item: Item, mask: int) -> int:
+        """How many of these options it has not met."""
+        return (mask & ~self._met[item]).bit_count()
 
 
 def cover(
@@ -63,7 +73,7 @@ def cover(
         # One argument often voids another (`fill` means nothing under `padding_mode="edge"`), so
         # two arguments also meet with every other one left as it is.
         alone = both == ("argument", "argument")
-        if first[0] == second[0] or (second in coverage.met(first) and not alone):
+        if first[0] == second[0] or (coverage.have_met(first, second) and not alone):
             continue
         wanted = dict((first, second))
         if any(region.contains(wanted) and not region.unless for region in avoid()):
@@ -79,7 +89,7 @@ def cover(
         # If the crowded sample is rejected or diverges, the plain one still tests the pair.
         for attempt in attempts:
             sample = _leave(space, attempt, wanted, avoid())
-            if sample and (alone or second not in coverage.met(first)):
+            if sample and (alone or not coverage.have_met(first, second)):
                 yield sample
 
 
@@ -106,7 +116,7 @@ class _Filling(Source):
     def choose(self, choice: Choice, made: Mapping[str, str]) -> str:
         if (forced := self.recipe.choices.get(choice.name)) in choice.labels:
             return str(forced)
-        others = {*made.items(), *self.recipe.choices.items()}
+        others = self._coverage.mask({*made.items(), *self.recipe.choices.items()})
         labels = [
             label
             for label in choice.labels
@@ -117,7 +127,7 @@ class _Filling(Source):
         turn = (self._salt >> len(made)) % len(labels)
         return max(
             labels[turn:] + labels[:turn],
-            key=lambda label: len(others.difference(self._coverage.met((choice.name, label)))),
+            key=lambda label: self._coverage.strangers((choice.name, label), others),
         )
 
 

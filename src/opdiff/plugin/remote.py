@@ -12,7 +12,8 @@ from msgspec.structs import replace
 from opdiff.errors import OpdiffError
 from opdiff.results.sameness import environment_difference
 from opdiff.results.store import read_results
-from opdiff.run.preflight import Run, survey
+from opdiff.run.environments import find_environments
+from opdiff.run.preflight import Run
 
 _RUN, _FILES, _OWN_PYTHON = "opdiff_run", "opdiff_files", "opdiff_python"
 
@@ -49,7 +50,7 @@ def take_over(config: pytest.Config, given: dict[str, Any]) -> tuple[Run, str]:
         replay_files={t: [copies[path] for path in paths] for t, paths in run.replay_files.items()},
     )
     try:
-        environments, cards = survey(run.settings)
+        environments, cards = find_environments(run.settings)
     except OpdiffError as error:
         return run, f"worker {given['workerid']}: {error}"
     difference = environment_difference(run.environments, environments)

@@ -11,10 +11,6 @@ def stopped_running(pair: PairResult) -> bool:
     return pair.baseline_status in RAN and pair.status in _NO_LONGER_RUNS
 
 
-def has_news(pair: PairResult) -> bool:
-    return stopped_running(pair) or any(finding.new for finding in pair.findings)
-
-
 def fails(pair: PairResult, baseline: BaselineUsed | None) -> bool:
     if baseline is None or not baseline.exact:
         return False

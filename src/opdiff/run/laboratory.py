@@ -18,8 +18,9 @@ from opdiff.programs.compiling import obstacle
 from opdiff.results import gate
 from opdiff.results.model import PairResult
 from opdiff.run.entries import blank_result, unrun_result
+from opdiff.run.environments import framework_of
 from opdiff.run.examination import Brief, Examination
-from opdiff.run.preflight import Run, framework_of
+from opdiff.run.preflight import Run
 from opdiff.workers.worker import Worker
 
 _IN_USE = 5

@@ -1,8 +1,6 @@
 """Checks all that a run needs before any pair starts, so that one mistake gives one message."""
 
 import tempfile
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 from datetime import datetime, timezone
 from importlib.metadata import version
 from pathlib import Path
@@ -19,10 +17,9 @@ from opdiff.errors import OpdiffError
 from opdiff.inputs.stream import stable_hash
 from opdiff.results.causes import shared_causes
 from opdiff.results.model import BaselineUsed, Environment, PairResult, Results
+from opdiff.run.environments import find_environments
 from opdiff.run.resuming import earlier_run, finished_pairs
 from opdiff.run.settings import Settings
-from opdiff.workers.probe import Installation, probe
-from opdiff.workers.worker import Worker
 
 
 class Run(Struct, frozen=True):
@@ -74,10 +71,6 @@ class Run(Struct, frozen=True):
         return finished_pairs(earlier, self.results([], False), folder) if earlier else []
 
 
-def framework_of(role: str) -> str:
-    return "torch" if role == "reference" else role
-
-
 def preflight(settings: Settings, probe_frameworks: bool = True) -> Run:
     """Without `probe_frameworks`, the run is only good for listing its pairs."""
     add_cases(settings.cases)
@@ -87,7 +80,7 @@ def preflight(settings: Settings, probe_frameworks: bool = True) -> Run:
     since = {path: read_observed(Path(path)).keys() for path in settings.since}
     if unrelated := [path for path in since if since[path].isdisjoint(settings.targets)]:
         raise OpdiffError(f"--since: {unrelated[0]} has no {' or '.join(settings.targets)} results")
-    environments, cards = survey(settings)
+    environments, cards = find_environments(settings)
     run = Run(settings, environments, dict.fromkeys(settings.targets), cards=cards)
     folder = Path(settings.baselines)
     for target in settings.targets:
@@ -104,47 +97,6 @@ def preflight(settings: Settings, probe_frameworks: bool = True) -> Run:
         run.replay_files[target] = [*map(str, others), *(p for p in since if target in since[p])]
     check_writable(Path(settings.out))
     return replace(run, finished=frozenset(pair.name for pair in run.earlier_pairs()))
-
-
-def survey(settings: Settings) -> tuple[dict[str, Environment], dict[str, int]]:
-    """For the reference and each target: what this machine has, and how many cards."""
-    roles = ("reference", *settings.targets)
-    wanted = {role: (framework_of(role), settings.pythons[role]) for role in roles}
-    with ThreadPoolExecutor() as threads:
-        probes = {key: threads.submit(probe, *key) for key in dict.fromkeys(wanted.values())}
-    found = {role: probes[key].result() for role, key in wanted.items()}
-    environments = {role: _environment(role, found[role], settings) for role in roles}
-    for role, environment in environments.items():
-        if (environment.device, environment.mode) != ("cpu", "eager"):
-            with closing(Worker(*wanted[role], environment.device)) as worker:
-                _try_out(worker, environment)
-    return environments, {role: found[role].devices[environments[role].device] for role in roles}
-
-
-def _try_out(worker: Worker, environment: Environment) -> None:
-    """A card that is listed may be busy or go unused, and a compiler may fail on everything."""
-    if problem := worker.check(compiles=environment.mode == "compiled"):
-        how = f"on {environment.device} in {environment.mode} mode"
-        raise OpdiffError(f"{worker.dialect.name} does not work {how}: {problem}")
-    if environment.device != "cpu":
-        environment.accelerator = worker.describe_card()
-
-
-def _environment(role: str, found: Installation, settings: Settings) -> Environment:
-    if role == "reference":
-        return environment_on(found, "cpu")
-    device = settings.device or next(iter(found.devices))
-    if device not in found.devices:
-        raise OpdiffError(
-            f"{role} {found.version} finds no {device} device here; it can run on: "
-            f"{', '.join(found.devices)}. `opdiff doctor` says what each device needs"
-        )
-    return replace(environment_on(found, device), mode=settings.mode)
-
-
-def environment_on(found: Installation, device: str) -> Environment:
-    software = (found.python, found.numpy, found.processor, found.commit)
-    return Environment(found.version, device, found.architecture, *software)
 
 
 def check_writable(folder: Path) -> None:

@@ -21,8 +21,9 @@ from opdiff.inputs.choices import Recipe, Sample
 from opdiff.plan.space import Space
 from opdiff.results.model import Results, Trace
 from opdiff.results.store import RESULTS_FILE, read_results
+from opdiff.run.environments import find_environments, framework_of
 from opdiff.run.output import locked, write_run
-from opdiff.run.preflight import Run, check_writable, framework_of, survey
+from opdiff.run.preflight import Run, check_writable
 from opdiff.run.settings import Settings
 from opdiff.trace.inputs import remove_unused, store_inputs
 from opdiff.trace.ledger import Ledger, shown
@@ -39,7 +40,7 @@ def run_trace(command: Sequence[str], settings: Settings, limits: Limits) -> tup
     check_writable(out)
     if (out / RESULTS_FILE).exists() and read_results(out).trace is None:
         raise OpdiffError(f"{out} holds a run of the suite; choose another --out")
-    run = Run(settings, survey(settings)[0], dict.fromkeys(settings.targets))
+    run = Run(settings, find_environments(settings)[0], dict.fromkeys(settings.targets))
     cases = {pair.torch_api: pair.case for pair in all_pairs()}
     with ExitStack() as stack:
         stack.callback(os.close, locked(out))

@@ -26,7 +26,7 @@ def pack(message: Any) -> bytes:
         blob.extend(array.tobytes())
         return {_ARRAY: [array.dtype.str, array.shape, start, len(blob)]}
 
-    text = json.dumps(message, default=store).encode()
+    text = json.dumps(message, default=store, check_circular=False, separators=(",", ":")).encode()
     return _LENGTHS.pack(len(text), len(blob)) + text + blob
 
 
