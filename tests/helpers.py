@@ -1,7 +1,11 @@
+import contextlib
 import json
 import subprocess
 import sys
+import time
 from pathlib import Path
+
+import psutil
 
 from opdiff.inputs.codec import encode_call
 from opdiff.inputs.values import Call
@@ -16,6 +20,19 @@ def command(*arguments, cwd):
 
 def opdiff(*arguments, cwd):
     return command(sys.executable, "-m", "opdiff", *arguments, cwd=cwd)
+
+
+def wait_until(condition, seconds=300):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def is_running(process):
+    with contextlib.suppress(psutil.NoSuchProcess):
+        return process.status() != psutil.STATUS_ZOMBIE
+    return False
 
 
 def apis(*names):

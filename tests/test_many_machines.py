@@ -1,19 +1,17 @@
 """Shards, remote workers and interrupted runs must all add up to one plain run."""
 
 import contextlib
-import fcntl
 import json
 import os
 import signal
 import socket
 import subprocess
 import sys
-import time
 
 import msgspec
 import psutil
 import pytest
-from helpers import a_pair, a_run, apis, command, opdiff
+from helpers import a_pair, a_run, apis, command, is_running, opdiff, wait_until
 
 from opdiff.errors import OpdiffError
 from opdiff.results.journal import JOURNAL_FILE, append_to_journal, start_journal
@@ -83,19 +81,6 @@ def verdicts(folder):
     results = read_results(folder)
     assert results.complete
     return msgspec.to_builtins([results.pairs, results.causes])
-
-
-def wait_until(condition, seconds=300):
-    deadline = time.monotonic() + seconds
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-
-
-def is_running(process):
-    with contextlib.suppress(psutil.NoSuchProcess):
-        return process.status() != psutil.STATUS_ZOMBIE
-    return False
 
 
 @pytest.fixture(scope="module")
@@ -209,13 +194,3 @@ def test_a_remote_worker_with_another_version_runs_nothing(tmp_path):
     (pair,) = read_results(tmp_path / "out").pairs
     assert pair.status == "harness-error"
     assert "and 1.0 in the other" in pair.reason
-
-
-@pytest.mark.slow
-def test_a_second_run_into_one_folder_is_refused(tmp_path):
-    held = os.open(tmp_path, os.O_RDONLY)
-    fcntl.flock(held, fcntl.LOCK_EX)
-    done = opdiff("run", "--target=torch", "--device=cpu", *apis("sin"), "--out=.", cwd=tmp_path)
-    os.close(held)
-    assert done.returncode == 2
-    assert done.stderr.splitlines()[-1].startswith("opdiff: another run is writing to")

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from hypothesis import given, strategies
+from hypothesis.extra.numpy import array_shapes, arrays, floating_dtypes
 
 from opdiff.catalogue import policy
 from opdiff.inputs.values import Call, Tensor
@@ -166,3 +167,21 @@ def test_a_pixel_may_be_rounded_either_way_but_no_more():
     grey = np.full((250, 4), 100, "uint8")
     assert not differs_in_distribution(grey, grey + 1, policy.RANDOM_PIXELS)
     assert differs_in_distribution(grey, grey + 3, policy.RANDOM_PIXELS)
+
+
+FLOATS = arrays(floating_dtypes(endianness="=", sizes=(16, 32, 64)), array_shapes(min_dims=0))
+
+
+@given(FLOATS)
+def test_any_result_agrees_with_itself(x):
+    assert aspects(np.sin, np.sin, x) == set()
+
+
+@given(FLOATS, strategies.data())
+def test_any_changed_element_of_moved_data_is_found_and_named(x, data):
+    index = tuple(data.draw(strategies.integers(0, size - 1)) for size in x.shape)
+    changed = x.copy()
+    changed[index] = np.nextafter(x[index], x.dtype.type(0)) if x[index] else 1
+    changed[index] = changed[index] if np.isfinite(x[index]) else 0
+    (found,) = judge(lambda x: x, lambda x: changed, x, policy.EXACT).differences.values()
+    assert found.index == index

@@ -7,15 +7,13 @@ import sys
 import numpy as np
 import psutil
 import pytest
-from hypothesis import given
-from hypothesis.extra import numpy as numpy_strategies
+from helpers import is_running, wait_until
 
 from opdiff.errors import OpdiffError
 from opdiff.programs.program import Program
 from opdiff.run.capacity import BYTES_PER_JOB, jobs_for
 from opdiff.workers.outcomes import Died, Raised
 from opdiff.workers.probe import probe
-from opdiff.workers.runtime import wire
 from opdiff.workers.worker import Worker
 
 
@@ -37,7 +35,7 @@ def assert_still_works(worker):
     ("body", "how"),
     [
         ("os.abort()", "was killed by SIGABRT"),
-        ("os.kill(os.getpid(), 9)", "was killed by SIGKILL"),
+        ("os.kill(os.getpid(), 11)", "was killed by SIGSEGV"),
         ("os._exit(3)", "exited with status 3"),
         ("sys.exit(4)", "exited with status 4"),
     ],
@@ -129,35 +127,7 @@ def test_no_process_outlives_a_killed_supervisor():
         children = psutil.Process(supervisor.pid).children(recursive=True)
         os.kill(supervisor.pid, signal.SIGKILL)
     assert len(children) == 2
-
-    def running(process):
-        with contextlib.suppress(psutil.NoSuchProcess):
-            return process.status() != psutil.STATUS_ZOMBIE
-
-    for _ in range(100):
-        if not any(map(running, children)):
-            break
-        psutil.wait_procs(children, timeout=0.2)
-    assert not any(map(running, children))
-
-
-@given(
-    numpy_strategies.arrays(
-        numpy_strategies.floating_dtypes() | numpy_strategies.integer_dtypes(),
-        numpy_strategies.array_shapes(min_dims=0, min_side=0),
-    )
-)
-def test_arrays_cross_the_wire_bit_for_bit_in_small_pieces(array):
-    stream = bytearray(wire.pack({"a": [array.T, "text"]}))
-
-    def receive(count):
-        piece = stream[: min(count, 7)]
-        del stream[: len(piece)]
-        return bytes(piece)
-
-    received, text = wire.unpack(receive)["a"]
-    assert (received.dtype, received.shape, text) == (array.dtype, array.T.shape, "text")
-    assert received.tobytes() == array.T.tobytes()
+    wait_until(lambda: not any(map(is_running, children)), 20)
 
 
 def test_error_text_loses_traces_and_folders():

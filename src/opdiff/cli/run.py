@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import click
@@ -69,6 +70,9 @@ def run_suite(run: Run, jobs: int | None, lists_news: bool = True) -> Results:
         click.echo(f"Resuming: {len(run.finished)} pairs had finished, {total} to go.", err=True)
     if jobs is None:
         jobs = min(automatic_jobs(), total // _PAIRS_WORTH_A_JOB)
+    if jobs > 1 and not _is_utf8(f"{Path.cwd()} {run.settings.out} {run.settings.baselines}"):
+        click.echo("One job only: xdist needs folder names in UTF-8.", err=True)
+        jobs = 0
     columns = (*Progress.get_default_columns()[:2], MofNCompleteColumn(), TimeElapsedColumn())
     with Progress(*columns, console=Console(stderr=True), redirect_stdout=False) as progress:
         front = _Front(run, progress, total)
@@ -85,6 +89,10 @@ def run_suite(run: Run, jobs: int | None, lists_news: bool = True) -> Results:
         raise recorder.failure
     click.echo("\n".join([*front.problems, *recorder.closing_lines(lists_news)]))
     return recorder.results
+
+
+def _is_utf8(names: str) -> bool:
+    return names == click.format_filename(names)
 
 
 def _run_pytest(arguments: Sequence[str], front: _Front) -> None:

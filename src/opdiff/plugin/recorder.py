@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import click
 import msgspec
 import pytest
 from msgspec.structs import replace
@@ -104,7 +105,7 @@ class Recorder:
 
     def closing_lines(self, lists_news: bool = True) -> list[str]:
         assert self.results is not None
-        page = Path(self._run.settings.out) / "index.html"
+        page = click.format_filename(Path(self._run.settings.out) / "index.html")
         last = f"opdiff: {self.failure}" if self.failure else f"Report: {page}"
         return [*summary_lines(self.results, lists_news), last]
 

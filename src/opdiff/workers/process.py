@@ -153,10 +153,11 @@ class WorkerProcess:
         assert executor
         wall, processor, memory = time.monotonic(), _processor_time(executor), self.memory()
         while not select.select([connection], [], [], _POLL)[0]:
-            blocked = time.monotonic() - wall > max(limit * _WALL_PER_CPU_SECOND, _LEAST_WALL)
+            waited = time.monotonic() - wall
+            blocked = waited > max(limit * _WALL_PER_CPU_SECOND, _LEAST_WALL)
             if self.memory() - memory > _RUNAWAY_BYTES:
                 died = Died(f"was stopped after taking {_RUNAWAY_BYTES >> 30} GB of memory")
-            elif blocked and executor.status() == psutil.STATUS_STOPPED:
+            elif waited > _LEAST_WALL and executor.status() == psutil.STATUS_STOPPED:
                 self.end_executor()
                 raise Disturbed(f"{self._name} was stopped by a signal")
             elif blocked or _processor_time(executor) - processor > limit:
