@@ -133,7 +133,7 @@ def test_accepting_a_later_version_dates_the_earlier_findings(tmp_path):
 
 
 def test_the_shipped_baselines_know_what_paddle_fixed():
-    (path,) = SHIPPED.glob("paddle-2.6.2-*")
+    (path,) = SHIPPED.glob("paddle-2.6.2-*.jsonl*")
     pairs = read_observed(path)["paddle"].pairs
 
     def dates(name, kind, word):

@@ -75,7 +75,10 @@ NO_LONGER = [
 
 @pytest.fixture(scope="module")
 def known():
-    paths = [*SHIPPED.glob("mindspore-2.10.0-cpu-*"), *SHIPPED.glob("paddle-3.3.1-cpu-*")]
+    paths = [
+        *SHIPPED.glob("mindspore-2.10.0-cpu-*.jsonl"),
+        *SHIPPED.glob("paddle-3.3.1-cpu-*.jsonl"),
+    ]
     return {key: pair for path in paths for key, pair in read_baseline(path).pairs.items()}
 
 
