@@ -92,6 +92,18 @@ def test_advice_prefers_what_is_right_and_says_what_remains_wrong():
     assert advice_among(wrong, mended, right).code == "right(x)"
 
 
+def test_a_call_whose_plainest_form_raises_is_not_recommended_as_it_is():
+    def raising(choice, fix=None):
+        conditions = [{choice: ["is int32"]}]
+        finding = a_finding(kind="raises", severity="loud", conditions=conditions, fix=fix)
+        return a_pair(findings=[finding], dtypes={"float64": False, "float32": True})
+
+    fix = Fix("mend(x)", True, 9, [])
+    assert advice_among(raising("input.dtype", fix)).basis == "documented"
+    assert advice_among(raising("target.dtype", fix)).basis == "fix"
+    assert advice_among(raising("target.dtype")).basis == "closest"
+
+
 @pytest.fixture(scope="module")
 def keys(tmp_path_factory):
     return known_pairs(stored_files(tmp_path_factory.mktemp("none")))

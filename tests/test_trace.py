@@ -106,10 +106,11 @@ def test_what_is_not_replayed_is_said(tmp_path):
         torch.sin(torch.ones(2**19))
         torch.fake_quantize_per_tensor_affine(x, 0.1, 0, 0, 9)
         for n in range(1, 20): torch.cos(x[:1].repeat(1, n))
+        x.abs().neg().exp().log().tanh().sqrt().floor().ceil().sign().square()
         torch.tan(x)
         raise ValueError("the script's own")
     """
-    done = traced(tmp_path, source, "--max-mb=1", "--max-calls=20", target="torch")
+    done = traced(tmp_path, source, "--max-mb=1", "--max-calls=25", target="torch")
     assert done.returncode == 2
     assert "ValueError: the script's own" in done.stderr
     assert "the script ended with status 1" in done.stderr
@@ -120,7 +121,7 @@ def test_what_is_not_replayed_is_said(tmp_path):
         (4, "sin"): "--max-mb",
         (5, "fake_quantize_per_tensor_affine"): "no case",
         (6, "cos"): "beyond the first 8",
-        (7, "tan"): "--max-calls",
+        (8, "tan"): "--max-calls",
     }.items():
         assert words in " ".join(lines[key].not_replayed), key
         assert words in done.stdout

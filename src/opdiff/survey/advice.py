@@ -59,8 +59,9 @@ def standing_of(pair: PairResult) -> Standing:
 
 
 def is_usable(pair: PairResult) -> bool:
-    """It ran, and has a kernel for the case's first dtype, which is float32 for most."""
-    return pair.status in RAN and next(iter(pair.dtypes.values()), True)
+    """It ran, and has a kernel for float32 or, as `angle` does, for the first dtype tried."""
+    first = next(iter(pair.dtypes.values()), True)
+    return pair.status in RAN and (first or pair.dtypes.get("float32", True))
 
 
 def fix_of(pair: PairResult) -> Fix | None:
@@ -91,19 +92,25 @@ def advice_in(column: Column, api: str) -> Advice | None:
         return Advice("", best.recipe.code, "recipe", left, best.weights)
     if fix := _needed_fix(best):
         return Advice(best.target_api, fix.code, "fix", left, fix.weights or best.weights)
+    is_sound = not left and not any(map(_breaks_plain_use, best.findings))
     return Advice(
-        best.target_api, best.call, "closest" if left else "documented", left, best.weights
+        best.target_api, best.call, "documented" if is_sound else "closest", left, best.weights
     )
 
 
 def _needed_fix(pair: PairResult) -> Fix | None:
     """An edge case, or an error on rare input, is no reason to give up the plain call."""
-    grave = (f for f in pair.findings if f.severity == "silent" or _is_everywhere(f))
+    grave = (f for f in pair.findings if f.severity == "silent" or _breaks_plain_use(f))
     return next((finding.fix for finding in grave if finding.fix), None)
 
 
-def _is_everywhere(finding: Finding) -> bool:
-    return finding.when in _EVERYWHERE and finding.severity != "edge" and finding.phase == "forward"
+def _breaks_plain_use(finding: Finding) -> bool:
+    if finding.severity == "edge" or finding.phase != "forward":
+        return False
+    # A witness lists only the options in which it departs from the plainest call.
+    departures = finding.witness.choices
+    hits_plainest = any(first.keys().isdisjoint(departures) for first in finding.conditions[:1])
+    return finding.when in _EVERYWHERE or (hits_plainest and finding.severity == "loud")
 
 
 def _silent_left(pair: PairResult) -> list[str]:
@@ -117,7 +124,7 @@ def _drawbacks(pair: PairResult) -> tuple[object, ...]:
     is_fixed = _needed_fix(pair) is not None
     left = [finding for finding in pair.findings if not (is_fixed and finding.fix)]
     # A call that nearly always raises has had no chance to be silently wrong.
-    is_useless = "almost always" in pair.limits or any(map(_is_everywhere, left))
+    is_useless = "almost always" in pair.limits or any(map(_breaks_plain_use, left))
     loud = sum(finding.severity == "loud" for finding in left)
     silent = len(_silent_left(pair))
     return is_useless, silent, is_fixed, pair.undocumented, loud, len(left), pair.target_api
