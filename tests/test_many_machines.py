@@ -113,7 +113,13 @@ def test_three_merged_shards_are_one_run(options, plain, tmp_path):
 )
 def test_an_interrupted_run_keeps_its_pairs_and_resumes(options, plain, tmp_path, sent, jobs):
     arguments = [sys.executable, "-m", "opdiff", "run", *options, f"--jobs={jobs}", "--out=."]
-    with subprocess.Popen(arguments, cwd=tmp_path, stdout=subprocess.DEVNULL) as running:
+    with subprocess.Popen(
+        arguments,
+        cwd=tmp_path,
+        stdout=subprocess.DEVNULL,
+        # A shell's background job ignores Ctrl-C, and its children inherit that.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as running:
         wait_until((tmp_path / JOURNAL_FILE).exists)
         children = psutil.Process(running.pid).children(recursive=True)
         running.send_signal(sent)
