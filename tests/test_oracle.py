@@ -113,6 +113,24 @@ def test_notes_are_not_findings(reference, target, x, note):
     assert note in verdict.notes
 
 
+def test_a_target_is_not_blamed_where_torch_overflows_too_early():
+    verdict = judge(lambda x: np.exp(x) / 2, np.cosh, np.float64([710.28]))
+    assert (verdict.differences, Note.INCONCLUSIVE in verdict.notes) == ({}, True)
+
+
+@pytest.mark.parametrize(
+    ("target", "x"),
+    [
+        (lambda x: np.exp(np.minimum(x, 709.4)), 711.78),
+        (lambda x: np.nan_to_num(np.exp(x)), 710.28),
+        (lambda x: -np.cosh(x), 710.28),
+        (lambda x: x, 710.28),
+    ],
+)
+def test_another_finite_answer_for_an_overflow_is_a_finding(target, x):
+    assert aspects(np.exp, target, np.float64([x])) == {Aspect.NONFINITE}
+
+
 def test_values_are_not_judged_across_different_shapes():
     verdict = judge(np.copy, np.ravel, np.float32([[1, 2]]))
     assert (verdict.shows(Aspect.SHAPE), verdict.shows(Aspect.VALUE)) == (True, None)

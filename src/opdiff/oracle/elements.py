@@ -174,6 +174,7 @@ def _rounding_explains(
 
     # Where torch itself overflowed on the way to a finite result, it is no witness.
     torch_broke = ~np.isfinite(expected) & (abs(true) < dtypes.largest(dtype))
+    torch_broke |= precise.overflowed_early(path, expected, actual)
     if precise.is_at_its_limit:
         torch_broke |= np.isnan(expected)
     too_wide = excused & (allowed >= np.maximum(abs(true), abs(expected).mean()))

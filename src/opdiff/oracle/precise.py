@@ -18,6 +18,8 @@ _PATTERNS = 3
 _FAR = 1000
 """No further direction moves an element this many times as much as the patterns did."""
 _NEAR_OVERFLOW = 1e300
+_BRINK = 1e-3
+"""Just over ln(2) / 710, the share of its input by which `exp(x) / 2` overflows too early."""
 # A step of float64's own epsilon would drown in the rounding of the run that measures it.
 _LEAST_STEP = 2.0**-36
 
@@ -40,6 +42,20 @@ class Precise:
             abs(data[np.isfinite(data)]) for data in self._call.arrays() if data.dtype.kind in "fc"
         ]
         return any(float(size.max(initial=0)) > _NEAR_OVERFLOW for size in sizes)
+
+    def overflowed_early(self, path: Path, expected: Data, actual: Data) -> Data:
+        """Where torch's infinity lies so close to the brink that the finite `actual` may be right.
+
+        No wider dtype can decide it. torch's vector code for sinh overflows there, but not its
+        scalar code, so the answer depends on the processor.
+        """
+        size = abs(actual)
+        doubtful = np.isinf(expected) & (size > _NEAR_OVERFLOW) & (size < dtypes.largest("float64"))
+        nearby = self._at(path, 0, -_BRINK) if doubtful.any() else None
+        if nearby is None or nearby.shape != expected.shape:
+            return np.zeros(expected.shape, bool)
+        grows = (np.sign(nearby.real) == np.sign(actual.real)) & (abs(nearby) < size)
+        return np.asarray(doubtful & grows & (abs(nearby) > _NEAR_OVERFLOW))
 
     @cached_property
     def least_input(self) -> float:
