@@ -77,6 +77,17 @@ def test_accepting_part_of_the_suite_keeps_the_rest(tmp_path):
     assert [finding.id for finding in pairs["torch.cos", "paddle.cos"].findings] == ["2c"]
 
 
+def test_only_a_run_of_most_pairs_changes_the_baselines_processor(tmp_path):
+    def accepted_on(processor, *apis):
+        run = a_run(*map(a_pair, apis))
+        run.environments["paddle"].processor = processor
+        return read_baseline(accept(run, tmp_path)[0].path).processor
+
+    assert accepted_on("avx512f", "sin", "cos", "tan") == "avx512f"
+    assert accepted_on("avx2", "sin") == "avx512f"
+    assert accepted_on("avx2", "sin", "cos") == "avx2"
+
+
 @pytest.mark.parametrize(("agrees", "kept"), [(True, 0), (False, 1)])
 def test_a_nightly_finding_goes_only_once_its_input_has_agreed(tmp_path, agrees, kept):
     accept(a_run(a_pair(findings=[a_finding(explored=True)])), tmp_path)

@@ -57,7 +57,10 @@ def accept(results: Results, folder: Path, with_details: bool = False) -> list[A
             baseline.pairs[key] = _updated(baseline.pairs.get(key), pair)
         if with_details or details_beside(path).exists():
             details[details_beside(path)] = read_details(path) | own
-        baseline.processor, baseline.commit = run.processor, run.commit
+        # The gate is strict on the processor that most of the pairs were measured on.
+        if 2 * len(own) > len(baseline.pairs) or not baseline.processor:
+            baseline.processor = run.processor
+        baseline.commit = run.commit
         changed |= {path: baseline, **_redated(baseline, folder)}
         after = _ids(baseline)
         accepted.append(Accepted(path, len(run.pairs), len(after - before), len(before - after)))

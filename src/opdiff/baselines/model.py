@@ -65,7 +65,7 @@ class Baseline:
     identity: Identity
     pairs: dict[PairKey, KnownPair]
     processor: str = ""
-    """That of the run last accepted."""
+    """That of the last accepted run that covered most of the pairs."""
     commit: str = ""
 
     @property

@@ -43,7 +43,7 @@ def observed_in(results: Results) -> dict[str, Baseline]:
         identity = Identity.of(target, environment, results.environments["reference"])
         observed[target] = Baseline(identity, {}, environment.processor, environment.commit)
     for pair in results.pairs:
-        if pair.status not in ("untested", "harness-error"):
+        if pair.has_outcome:
             observed[pair.target].pairs[pair.torch_api, pair.target_api] = as_known(pair)
     return observed
 
