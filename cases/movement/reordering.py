@@ -79,24 +79,19 @@ BY_PERMUTATION = """
 perm = list(range(input.ndim))
 if perm:
     perm[{0}], perm[{1}] = perm[{1}], perm[{0}]
-$api(input, perm)
+{2}
 """
 for apis, other, names in (
     (("transpose", "swapdims", "Tensor.swapdims"), "transpose", ("dim0", "dim1")),
     (("swapaxes", "Tensor.swapaxes"), "transpose", ("axis0", "axis1")),
     (("Tensor.transpose",), "Tensor.transpose", ("dim0", "dim1")),
 ):
-    permuted = BY_PERMUTATION.format(*names)
+    permuted = BY_PERMUTATION.format(*names, "$api(input, perm)")
     port([f"torch.{api}" for api in apis], f"paddle.{other}", fix=permuted, before="3.3")
 port(
     "torch.Tensor.transpose_",
     "paddle.Tensor.transpose_",
-    call="""
-    perm = list(range(input.ndim))
-    if perm:
-        perm[dim0], perm[dim1] = perm[dim1], perm[dim0]
-    input.transpose_(perm)
-    """,
+    call=BY_PERMUTATION.format("dim0", "dim1", "input.transpose_(perm)"),
 )
 
 

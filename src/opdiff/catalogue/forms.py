@@ -1,4 +1,4 @@
-"""The other names under which torch offers an operation, and the surface that a name is on."""
+"""Names: the other forms of a torch operation, the surface that an API is on, and a pair's."""
 
 import re
 
@@ -38,3 +38,8 @@ def is_method(api: str) -> bool:
 def surface_of(api: str, target: str) -> str:
     """One framework's surfaces have kernels and rules of their own, and disagree."""
     return next((s for s in _SURFACES if api.startswith(f"{s}.")), target) if api else ""
+
+
+def pair_name(torch_api: str, target: str, target_api: str) -> str:
+    """The pytest id."""
+    return f"{torch_api}[{target_api or f'{target}-composed'}]"

@@ -2,6 +2,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
 from opdiff.catalogue.claims import Claim
+from opdiff.catalogue.forms import pair_name
 from opdiff.catalogue.policy import COMMON, ROUNDING, Policy
 from opdiff.catalogue.signature import Signature
 from opdiff.catalogue.weights import Weights
@@ -98,8 +99,7 @@ class Row:
 
     @property
     def name(self) -> str:
-        """The pytest id."""
-        return f"{self.torch_api}[{self.target_api or f'{self.target}-composed'}]"
+        return pair_name(self.torch_api, self.target, self.target_api)
 
     @property
     def group(self) -> str:

@@ -4,6 +4,8 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from opdiff.catalogue.forms import pair_name
+
 FORMAT = 1
 OUT_OF_TIME = "the time budget ran out before it"
 """The reason of a pair that is untested for that."""
@@ -211,8 +213,12 @@ class PairResult(Struct, kw_only=True):
 
     @property
     def name(self) -> str:
-        """The pytest id."""
-        return f"{self.torch_api}[{self.target_api or f'{self.target}-composed'}]"
+        return pair_name(self.torch_api, self.target, self.target_api)
+
+    @property
+    def has_outcome(self) -> bool:
+        """False if the pair was not reached, or opdiff itself failed on it."""
+        return self.status not in ("untested", "harness-error")
 
 
 class Member(Struct):

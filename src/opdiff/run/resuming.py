@@ -38,4 +38,4 @@ def finished_pairs(earlier: Results, now: Results, folder: Path) -> list[PairRes
             f"the run in {folder} is not this one: {difference}. "
             "Give the options that it had, or leave out --resume to start again"
         )
-    return [pair for pair in earlier.pairs if pair.status not in ("untested", "harness-error")]
+    return [pair for pair in earlier.pairs if pair.has_outcome]

@@ -63,11 +63,7 @@ class Column:
         return (pair.torch_api, pair.target_api) in self.bare and pair.status in RAN
 
     def as_baseline(self) -> Baseline:
-        judged = {
-            key: as_known(pair)
-            for key, pair in self.pairs.items()
-            if pair.status not in ("untested", "harness-error")
-        }
+        judged = {key: as_known(pair) for key, pair in self.pairs.items() if pair.has_outcome}
         return Baseline(self.identity, judged, commit=self.commit)
 
 

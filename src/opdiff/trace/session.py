@@ -12,7 +12,7 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import track
 
-from opdiff.catalogue.model import Pair
+from opdiff.catalogue.model import Case, Pair
 from opdiff.catalogue.pairs import all_pairs
 from opdiff.errors import OpdiffError
 from opdiff.findings.reference import Reference
@@ -41,11 +41,10 @@ def run_trace(command: Sequence[str], settings: Settings, limits: Limits) -> tup
     if (out / RESULTS_FILE).exists() and read_results(out).trace is None:
         raise OpdiffError(f"{out} holds a run of the suite; choose another --out")
     run = Run(settings, find_environments(settings)[0], dict.fromkeys(settings.targets))
-    cases = {pair.torch_api: pair.case for pair in all_pairs()}
     with ExitStack() as stack:
         stack.callback(os.close, locked(out))
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="opdiff-trace-")))
-        status = record(command, settings.pythons["reference"], cases, limits, folder)
+        status = record(command, settings.pythons["reference"], _cases(), limits, folder)
         failure = f"the script ended with status {status}" * bool(status)
         records, lines = read_records(folder)
         if not records and not lines:
@@ -68,6 +67,10 @@ def run_trace(command: Sequence[str], settings: Settings, limits: Limits) -> tup
     return results, failure
 
 
+def _cases() -> dict[str, Case]:
+    return {pair.torch_api: pair.case for pair in all_pairs()}
+
+
 class _Replays:
     def __init__(self, run: Run, workers: dict[str, Worker], folder: Path, ledger: Ledger) -> None:
         self._workers = workers
@@ -75,7 +78,7 @@ class _Replays:
         self._ledger = ledger
         self._targets = run.settings.targets
         self._store = partial(store_inputs, Path(run.settings.out))
-        self._cases = {pair.torch_api: pair.case for pair in all_pairs()}
+        self._cases = _cases()
         self._pairs: dict[tuple[str, str], list[Pair]] = defaultdict(list)
         for pair in all_pairs():
             if pair.target in self._targets and (pair.target_api or pair.port.call):
