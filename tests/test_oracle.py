@@ -113,8 +113,9 @@ def test_notes_are_not_findings(reference, target, x, note):
     assert note in verdict.notes
 
 
-def test_a_target_is_not_blamed_where_torch_overflows_too_early():
-    verdict = judge(lambda x: np.exp(x) / 2, np.cosh, np.float64([710.28]))
+@pytest.mark.parametrize("x", [709.79, 710.28, 710.47, 710.28 + 1j])
+def test_a_target_is_not_blamed_where_torch_overflows_too_early(x):
+    verdict = judge(lambda x: (np.exp(x).view(float) / 2).view(x.dtype), np.cosh, np.array([x]))
     assert (verdict.differences, Note.INCONCLUSIVE in verdict.notes) == ({}, True)
 
 
@@ -129,6 +130,12 @@ def test_a_target_is_not_blamed_where_torch_overflows_too_early():
 )
 def test_another_finite_answer_for_an_overflow_is_a_finding(target, x):
     assert aspects(np.exp, target, np.float64([x])) == {Aspect.NONFINITE}
+
+
+@pytest.mark.parametrize("factor", [0.7, 0.97, 1.03])
+def test_an_early_overflow_does_not_excuse_a_wrong_answer(factor):
+    found = aspects(lambda x: np.exp(x) / 2, lambda x: np.cosh(x) * factor, np.float64([710.28]))
+    assert found == {Aspect.NONFINITE}
 
 
 def test_values_are_not_judged_across_different_shapes():

@@ -20,6 +20,8 @@ _FAR = 1000
 _NEAR_OVERFLOW = 1e300
 _BRINK = 1e-3
 """Just over ln(2) / 710, the share of its input by which `exp(x) / 2` overflows too early."""
+_SAME_GROWTH = 0.01
+"""Over two such shares, even `exp(x * x)` grows by the same factor to within 0.2%."""
 # A step of float64's own epsilon would drown in the rounding of the run that measures it.
 _LEAST_STEP = 2.0**-36
 
@@ -51,11 +53,14 @@ class Precise:
         """
         size = abs(actual)
         doubtful = np.isinf(expected) & (size > _NEAR_OVERFLOW) & (size < dtypes.largest("float64"))
-        nearby = self._at(path, 0, -_BRINK) if doubtful.any() else None
-        if nearby is None or nearby.shape != expected.shape:
+        if not doubtful.any():
+            return np.asarray(doubtful)
+        near, far = (self._at(path, 0, -steps * _BRINK) for steps in (1, 2))
+        if near is None or far is None or not near.shape == far.shape == expected.shape:
             return np.zeros(expected.shape, bool)
-        grows = (np.sign(nearby.real) == np.sign(actual.real)) & (abs(nearby) < size)
-        return np.asarray(doubtful & grows & (abs(nearby) > _NEAR_OVERFLOW))
+        # Scaled down, since a complex division this close to the brink overflows on the way.
+        far, near, actual = (data / _NEAR_OVERFLOW for data in (far, near, actual))
+        return np.asarray(doubtful & (abs(actual / near / (near / far) - 1) < _SAME_GROWTH))
 
     @cached_property
     def least_input(self) -> float:
