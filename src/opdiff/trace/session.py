@@ -3,7 +3,7 @@
 import os
 import tempfile
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, closing
 from functools import partial
 from itertools import groupby
@@ -44,7 +44,8 @@ def run_trace(command: Sequence[str], settings: Settings, limits: Limits) -> tup
     with ExitStack() as stack:
         stack.callback(os.close, locked(out))
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="opdiff-trace-")))
-        status = record(command, settings.pythons["reference"], _cases(), limits, folder)
+        cases = {pair.torch_api: pair.case for pair in all_pairs()}
+        status = record(command, settings.pythons["reference"], cases, limits, folder)
         failure = f"the script ended with status {status}" * bool(status)
         records, lines = read_records(folder)
         if not records and not lines:
@@ -56,7 +57,7 @@ def run_trace(command: Sequence[str], settings: Settings, limits: Limits) -> tup
             for role, environment in run.environments.items()
         }
         ledger = Ledger(lines)
-        _Replays(run, workers, folder, ledger).run(records)
+        _Replays(run, workers, folder, ledger).run(records, cases)
         results = run.results([ledger.pairs[name] for name in sorted(ledger.pairs)], not status)
         in_order = sorted(ledger.lines.values(), key=lambda line: (line.file, line.line))
         results.trace = Trace(shown(command[0]), in_order)
@@ -67,10 +68,6 @@ def run_trace(command: Sequence[str], settings: Settings, limits: Limits) -> tup
     return results, failure
 
 
-def _cases() -> dict[str, Case]:
-    return {pair.torch_api: pair.case for pair in all_pairs()}
-
-
 class _Replays:
     def __init__(self, run: Run, workers: dict[str, Worker], folder: Path, ledger: Ledger) -> None:
         self._workers = workers
@@ -78,18 +75,17 @@ class _Replays:
         self._ledger = ledger
         self._targets = run.settings.targets
         self._store = partial(store_inputs, Path(run.settings.out))
-        self._cases = _cases()
         self._pairs: dict[tuple[str, str], list[Pair]] = defaultdict(list)
         for pair in all_pairs():
             if pair.target in self._targets and (pair.target_api or pair.port.call):
                 version = run.environments[pair.target].version
                 self._pairs[pair.torch_api, pair.target].append(pair.of_version(version))
 
-    def run(self, records: list[Record]) -> None:
+    def run(self, records: list[Record], cases: Mapping[str, Case]) -> None:
         ordered = sorted(records, key=lambda record: record.api)
         shown = track(ordered, "Replaying calls", console=Console(stderr=True), transient=True)
         for api, own in groupby(shown, key=lambda record: record.api):
-            reference = Reference(Space(self._cases[api], 0), api, self._workers["reference"])
+            reference = Reference(Space(cases[api], 0), api, self._workers["reference"])
             for each in own:
                 try:
                     self._replay(each, reference)
