@@ -58,6 +58,12 @@ def test_a_death_that_an_earlier_call_caused_is_not_blamed_on_this_one(worker):
     assert worker.unrepeated_deaths == ["was killed by SIGABRT"]
 
 
+@pytest.mark.parametrize("death", ["os.abort()", "os.kill(os.getpid(), 9)"])
+def test_a_death_during_a_lookup_does_not_break_the_pair(worker, death):
+    run(worker, f"torch.__getattr__ = lambda name: {death}\ndel torch.sin\nresult = 1")
+    assert worker.describe("torch.sin").exists
+
+
 def test_printing_does_not_disturb_the_replies(worker):
     assert run(worker, "os.write(1, b'x' * 2**20); result = 5").output.data == 5
 

@@ -54,12 +54,12 @@ class Worker:
         """Deaths that a fresh process did not repeat; an earlier call probably caused them."""
 
     def describe(self, api: str) -> Installed:
-        self.start()
-        if (module := api.rpartition(".")[0]) in OWN_MODULES:
-            # A module that does not import is a fault of the set-up, and no missing API.
-            self._process.request("prepare", lines=[f"import {module}"])
-            return Installed(**self._process.request("describe", api=api, root=api.split(".")[0]))
-        return Installed(**self._process.request("describe", api=api))
+        try:
+            return self._describe(api)
+        except (ExecutorLost, Disturbed):
+            # An earlier call may have corrupted the heap.
+            self.restart()
+            return self._describe(api)
 
     def describe_card(self) -> dict[str, str]:
         self.start()
@@ -103,6 +103,14 @@ class Worker:
 
     def close(self) -> None:
         self._process.close()
+
+    def _describe(self, api: str) -> Installed:
+        self.start()
+        if (module := api.rpartition(".")[0]) in OWN_MODULES:
+            # A module that does not import is a fault of the set-up, and no missing API.
+            self._process.request("prepare", lines=[f"import {module}"])
+            return Installed(**self._process.request("describe", api=api, root=api.split(".")[0]))
+        return Installed(**self._process.request("describe", api=api))
 
     def _upset_the_card(self, outcome: Outcome) -> bool:
         """After a device error every later call fails too, whatever the vendor's wording."""
