@@ -61,6 +61,23 @@ def test_exit_status(run, status):
     assert gate.exit_status(run) == status
 
 
+@pytest.mark.parametrize(
+    ("when", "summary", "same_processor", "status"),
+    [
+        ("always", "float32, not bfloat16", False, 0),
+        ("always", "float32, not bfloat16", True, 1),
+        ("always", "float32, not float16", False, 1),
+        ("input is bfloat16", "float32, not bfloat16", False, 1),
+    ],
+)
+def test_the_processor_excuses_no_dtype_but_a_skipped_cast_to_bfloat16(
+    when, summary, same_processor, status
+):
+    finding = a_finding(kind="dtype", severity="edge", when=when, summary=summary)
+    run = a_run(a_pair(findings=[finding]), same_processor=same_processor)
+    assert gate.exit_status(run) == status
+
+
 def test_a_baseline_remembers_which_pairs_did_not_repeat(tmp_path):
     (done,) = accept(a_run(a_pair("sin", intermittent=["value: always"]), a_pair("cos")), tmp_path)
     pairs = read_baseline(done.path).pairs

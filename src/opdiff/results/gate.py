@@ -23,6 +23,9 @@ def fails(pair: PairResult, baseline: BaselineUsed | None) -> bool:
 
 
 def _may_be_the_processor(finding: Finding) -> bool:
+    if finding.kind == "dtype":
+        # Paddle skips a model's cast to bfloat16 on a processor that it thinks unfit for it.
+        return finding.when == "always" and finding.summary.endswith("not bfloat16")
     return finding.kind in _BY_KERNEL and (finding.slight or finding.severity == "edge")
 
 
