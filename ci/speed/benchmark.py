@@ -12,7 +12,7 @@ import numpy as np
 from measure import Cost, measure
 from sample import ITEMS
 
-from opdiff.results.store import read_results
+from opdiff.results.store import RESULTS_FILE, read_results
 
 HERE = Path(__file__).resolve().parent
 FRAMEWORKS = ("torch", "mindspore", "paddle")
@@ -22,11 +22,13 @@ REPEATS = 3
 
 
 def run(command: list[str], folder: Path) -> Cost:
-    """Status 1 is a finding, which is no concern of a benchmark."""
+    """A finding is no concern of a benchmark, and one broken pair does not void an hour's run."""
     folder.mkdir(parents=True, exist_ok=True)
+    results = folder / RESULTS_FILE
+    results.unlink(missing_ok=True)
     with (folder / "log").open("w") as log:
         cost = measure(command, interval=3, cwd=folder, stdout=log, stderr=subprocess.STDOUT)
-    if cost.status not in (0, 1):
+    if cost.status not in (0, 1) and not (results.exists() and read_results(folder).complete):
         sys.exit(f"{shlex.join(command)} failed:\n{(folder / 'log').read_text()[-2000:]}")
     return cost
 
