@@ -26,6 +26,8 @@ from opdiff.workers.worker import Worker
 
 _FLOAT = re.compile(r"\d+\.\d+(e-?\d+)?|\d+e-?\d+")
 _TRIES = 4
+_ROOM = 64 << 20
+"""Bytes of answers to keep. With their float64 runs, one API's could take a gigabyte."""
 
 
 class Reference:
@@ -46,19 +48,25 @@ class Reference:
         self.python = worker.python
         self._worker = worker
         self._answers: dict[object, tuple[Outcome, Precise]] = {}
+        self._room = _ROOM
         self._shapes: dict[object, Shapes] = {}
 
     def answer(
         self, key: object, call: Call, program_of: Callable[[Call], Program]
     ) -> tuple[Outcome, Precise]:
-        if key not in self._answers:
-            precise = Precise(call, lambda wide: self._worker.run(in_float64(program_of(wide))))
-            self._answers[key] = self._worker.run(program_of(call)), precise
-        return self._answers[key]
+        if key in self._answers:
+            return self._answers[key]
+        precise = Precise(call, lambda wide: self._ask(in_float64(program_of(wide))))
+        has_room = self._room > 0
+        answer = self._ask(program_of(call)), precise
+        if has_room:
+            self._answers[key] = answer
+        return answer
 
     def forget(self) -> None:
         """Lets go of the answers, which for a traced call may be large."""
         self._answers.clear()
+        self._room = _ROOM
 
     def moved_gradients(self, call: Call, moves: Mapping[str, Data]) -> Outcome:
         program = in_float64(self.side.backward(widened(call), self.differentiable))
@@ -112,3 +120,9 @@ class Reference:
             items = (outcome.output.items or {}).items()
             self._shapes[key] = {str(name): ast.literal_eval(item.text) for name, item in items}
         return self._shapes[key]
+
+    def _ask(self, program: Program) -> Outcome:
+        outcome = self._worker.run(program)
+        if isinstance(outcome, Returned):
+            self._room -= outcome.output.nbytes
+        return outcome

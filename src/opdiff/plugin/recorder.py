@@ -65,7 +65,8 @@ class Recorder:
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         name = _item_name(report.nodeid)
-        if text := getattr(report, RESULT_ATTRIBUTE, None):
+        # pytest keeps every report to the end, and would keep a second copy of the results.
+        if text := vars(report).pop(RESULT_ATTRIBUTE, None):
             pair = msgspec.json.decode(text, type=PairResult)
         elif report.failed and name in self._rows:
             pair = blank_result(self._rows[name], "harness-error")

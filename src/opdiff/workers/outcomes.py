@@ -33,6 +33,11 @@ class Output:
         found = [item.coarsest for item in self.items.values()] if self.items else [self.dtype]
         return max(filter(is_inexact, found), key=epsilon, default="")
 
+    @property
+    def nbytes(self) -> int:
+        parts = (self.data, self.draws, *(self.items or {}).values())
+        return sum(part.nbytes for part in parts if part is not None)
+
     def at(self, path: Sequence[int | str]) -> "Output | None":
         if not path:
             return self
