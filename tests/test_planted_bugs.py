@@ -85,6 +85,13 @@ def test_each_bug_is_found_with_its_kind_and_condition(run, pairs, folder):
     ]
 
 
+def test_a_slow_call_is_no_hang(tmp_path, buggy_torch):
+    options = ["--target=torch", f"--python=torch={buggy_torch}", "--device=cpu"]
+    opdiff("run", *options, *apis("erfc"), "--out=out", cwd=tmp_path)
+    pair = pairs_in(tmp_path / "out")["torch.erfc"]
+    assert (pair["status"], pair["intermittent"]) == ("agrees", [])
+
+
 @pytest.mark.slow
 def test_a_reproducer_diverges_with_the_bug_and_agrees_without(pairs, folder, buggy_torch):
     for name in PLANTED:

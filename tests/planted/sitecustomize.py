@@ -1,6 +1,7 @@
 """Plants bugs in the real torch, for an interpreter that has this folder on its path."""
 
 import os
+import time
 
 import torch
 
@@ -50,6 +51,14 @@ def erf(input):
     while input.numel() == 0 and input.dtype == torch.float64:
         pass
     return real["erf"](input)
+
+
+@plant
+def erfc(input):
+    """No bug: it is slow until its process has run for 6 s."""
+    while time.process_time() < 6:
+        pass
+    return real["erfc"](input)
 
 
 @plant

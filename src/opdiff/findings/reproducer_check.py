@@ -6,7 +6,7 @@ from opdiff.oracle.verdict import NUMERIC, Aspect, Difference, Verdict
 from opdiff.programs.dialects import TORCH, Dialect
 from opdiff.programs.gradients import GRADIENTS
 from opdiff.workers.outcomes import Outcome, Output, Returned
-from opdiff.workers.worker import TIME_LIMIT
+from opdiff.workers.worker import HANG_LIMIT, TIME_LIMIT
 
 _RAISES = """
 print("torch:", reference())
@@ -75,7 +75,8 @@ class Check:
         name = "target" if self.dialect is TORCH else self.dialect.name
         match self.aspect:
             case Aspect.CRASH | Aspect.HANG:
-                return _DIES.format(name=name, seconds=f"{TIME_LIMIT * self.patience:g}")
+                seconds = max(HANG_LIMIT, TIME_LIMIT * self.patience)
+                return _DIES.format(name=name, seconds=f"{seconds:g}")
             case Aspect.RAISES:
                 return _RAISES.format(name=name)
             case Aspect.ACCEPTS:

@@ -17,10 +17,10 @@ from opdiff.programs.program import Program, preceded
 from opdiff.programs.side import Side
 from opdiff.results.model import Phase
 from opdiff.workers.outcomes import Died, Outcome, Raised, Returned
-from opdiff.workers.worker import TIME_LIMIT, Worker
+from opdiff.workers.worker import HANG_LIMIT, TIME_LIMIT, Worker
 
 _LIMIT_AFTER_A_HANG = 0.1
-"""Mapping a hang takes dozens of calls. `confirm` gives the witness the full limit again."""
+"""Mapping a hang takes dozens of calls. `confirm` gives the witness `TIME_LIMIT` again."""
 _FIRST_COMPILATION = 10
 """The process that follows a hang is new, and must warm its compiler up again."""
 
@@ -94,8 +94,13 @@ class Trials:
         return self.reference.answer(key, sample.call, partial(self._torch_program, sample))
 
     def _actual(self, sample: Sample, limit: float, earlier: Sample | None) -> Outcome:
+        apis = self.reference.side.api, self.side.api
+        if apis not in self.worker.known_hangs:
+            # Or a slow call on a slow machine would be reported as a hang.
+            limit = max(limit, HANG_LIMIT / self.worker.patience)
         actual = self.worker.run(self._program(sample, earlier), limit)
         if isinstance(actual, Died) and actual.hung:
+            self.worker.known_hangs.add(apis)
             is_quick = self.worker.device == "cpu" and not self.side.compiles
             self._limit = _LIMIT_AFTER_A_HANG * (1 if is_quick else _FIRST_COMPILATION)
         return actual

@@ -76,6 +76,8 @@ class Examination:
         result.unvaried = unvaried(pair, self._space, self._reference.installed, installed)
 
         self._worker.unrepeated_deaths.clear()
+        if any(known.kind == "hang" for known in self._known):
+            self._worker.known_hangs.add((pair.torch_api, pair.target_api))
         trials = self._documented_port(installed)
         search = Search(self._space, trials)
         search.run_plan(self._depth)

@@ -20,6 +20,8 @@ from opdiff.workers.runtime.placement import FELL_BACK, UNVERIFIED
 
 TIME_LIMIT = 5.0
 """Seconds of processor time for a call that normally takes under a millisecond."""
+HANG_LIMIT = 60.0
+"""Seconds before a call counts as a hang. A gradient of MindSpore's `combinations` may take 6."""
 _ON_A_CARD = 12
 """How many times as long a call may take there, since a kernel may be compiled on first use."""
 _RECYCLE_BYTES = 1 << 30
@@ -52,6 +54,8 @@ class Worker:
         self._memory_at_start = 0
         self.unrepeated_deaths: list[str] = []
         """Deaths that a fresh process did not repeat; an earlier call probably caused them."""
+        self.known_hangs: set[tuple[str, str]] = set()
+        """Pairs of torch's API and this framework's that need not prove a hang again."""
 
     def describe(self, api: str) -> Installed:
         try:
