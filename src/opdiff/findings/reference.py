@@ -27,7 +27,7 @@ from opdiff.workers.worker import Worker
 _FLOAT = re.compile(r"\d+\.\d+(e-?\d+)?|\d+e-?\d+")
 _TRIES = 4
 _ROOM = 64 << 20
-"""Bytes of answers to keep. With their float64 runs, one API's could take a gigabyte."""
+"""Bytes of answers to keep. With their float64 runs, one API's take hundreds of MB."""
 
 
 class Reference:
