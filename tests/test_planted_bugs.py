@@ -3,12 +3,19 @@
 import json
 import sys
 import xml.etree.ElementTree as ElementTree
+from contextlib import closing
 
 import jsonschema
 import pytest
 from helpers import ROOT, apis, command, opdiff, pairs_in
 
+from opdiff.catalogue.pairs import select_pairs
+from opdiff.findings.ports import documented_port
+from opdiff.findings.reference import Reference
+from opdiff.oracle.verdict import Aspect
+from opdiff.plan.space import Space
 from opdiff.results.schema import SCHEMA_FILE
+from opdiff.workers.worker import Worker
 
 PLANTED = ("argmin", "argmax", "ceil", "cos", "floor", "erf", "atan", "sinh", "randn", "t")
 PLANTED += ("tanh", "Tensor.cosh_", "unsqueeze", "argsort")
@@ -90,6 +97,20 @@ def test_a_slow_call_is_no_hang(tmp_path, buggy_torch):
     opdiff("run", *options, *apis("erfc"), "--out=out", cwd=tmp_path)
     pair = pairs_in(tmp_path / "out")["torch.erfc"]
     assert (pair["status"], pair["intermittent"]) == ("agrees", [])
+
+
+def test_a_slow_call_is_no_hang_in_a_pair_that_has_one(buggy_torch):
+    (pair,) = select_pairs(["torch"], ["torch.erfc"])
+    space = Space(pair.case, 0)
+    with (
+        closing(Worker("torch", sys.executable)) as torch,
+        closing(Worker("torch", buggy_torch)) as target,
+    ):
+        target.known_hangs.add((pair.torch_api, pair.target_api))
+        reference = Reference(space, pair.torch_api, torch)
+        trials = documented_port(pair, reference, target, reference.installed, [])
+        assert trials.verdict(space.plainest).shows(Aspect.HANG)
+        assert trials.confirm(space.plainest).shows(Aspect.HANG) is False
 
 
 @pytest.mark.slow

@@ -20,7 +20,7 @@ from opdiff.workers.outcomes import Died, Outcome, Raised, Returned
 from opdiff.workers.worker import HANG_LIMIT, TIME_LIMIT, Worker
 
 _LIMIT_AFTER_A_HANG = 0.1
-"""Mapping a hang takes dozens of calls. `confirm` gives the witness `TIME_LIMIT` again."""
+"""Mapping a hang takes dozens of calls. `confirm` gives the witness its full time."""
 _FIRST_COMPILATION = 10
 """The process that follows a hang is new, and must warm its compiler up again."""
 
@@ -38,6 +38,9 @@ class Trials:
         """In the order in which the samples ran."""
         self._draws: dict[Sample, int] = {}
         self._limit = TIME_LIMIT
+        self._long_limit = max(TIME_LIMIT, HANG_LIMIT / worker.patience)
+        self._cut_short: set[Sample] = set()
+        """Stopped before the long limit, so perhaps only slow."""
 
     def verdict(self, sample: Sample) -> Verdict:
         if sample not in self.verdicts:
@@ -51,7 +54,8 @@ class Trials:
     def confirm(self, sample: Sample, earlier: Sample | None = None) -> Verdict:
         """Run the sample again in a process that has run nothing else, as a reproducer does."""
         self.worker.restart()
-        return self._run(sample, TIME_LIMIT, earlier)
+        limit = self._long_limit if sample in self._cut_short else TIME_LIMIT
+        return self._run(sample, limit, earlier)
 
     def expected(self, sample: Sample) -> Outcome:
         return self._expected(sample)[0]
@@ -97,10 +101,12 @@ class Trials:
         apis = self.reference.side.api, self.side.api
         if apis not in self.worker.known_hangs:
             # Or a slow call on a slow machine would be reported as a hang.
-            limit = max(limit, HANG_LIMIT / self.worker.patience)
+            limit = self._long_limit
         actual = self.worker.run(self._program(sample, earlier), limit)
         if isinstance(actual, Died) and actual.hung:
             self.worker.known_hangs.add(apis)
+            if limit < self._long_limit:
+                self._cut_short.add(sample)
             is_quick = self.worker.device == "cpu" and not self.side.compiles
             self._limit = _LIMIT_AFTER_A_HANG * (1 if is_quick else _FIRST_COMPILATION)
         return actual

@@ -55,7 +55,7 @@ class Worker:
         self.unrepeated_deaths: list[str] = []
         """Deaths that a fresh process did not repeat; an earlier call probably caused them."""
         self.known_hangs: set[tuple[str, str]] = set()
-        """Pairs of torch's API and this framework's that need not prove a hang again."""
+        """Pairs of torch's API and this framework's whose search need not wait for each hang."""
 
     def describe(self, api: str) -> Installed:
         try:
