@@ -5,13 +5,14 @@ from helpers import a_finding, a_pair, a_run
 
 from opdiff.baselines.accept import accept
 from opdiff.baselines.library import SHIPPED, nearest_baseline
-from opdiff.baselines.matching import is_known
+from opdiff.baselines.matching import input_id, is_known
 from opdiff.baselines.model import Identity, read_baseline
 from opdiff.catalogue.model import Pair
 from opdiff.catalogue.pairs import select_pairs
 from opdiff.errors import OpdiffError
+from opdiff.report.text import summary_lines
 from opdiff.results import gate
-from opdiff.results.model import Gone
+from opdiff.run.replay import as_gone
 
 
 def with_dtypes(*names, **changes):
@@ -78,6 +79,15 @@ def test_the_processor_excuses_no_dtype_but_a_skipped_cast_to_bfloat16(
     assert gate.exit_status(run) == status
 
 
+def test_the_summary_names_what_fails_however_much_else_is_new():
+    shifting = [a_pair(f"a{n}", unsteady=True) for n in range(30)]
+    marginal = a_pair("tan", findings=[a_finding(marginal=True)])
+    lines = summary_lines(a_run(*shifting, marginal, a_pair("trunc")))
+    assert lines[1].endswith("32 new, of which 31 cannot fail the run")
+    assert lines[2].startswith("New: torch.trunc")
+    assert lines[3].startswith("Fails nothing, since the error is marginal: torch.tan")
+
+
 def test_a_baseline_remembers_which_pairs_did_not_repeat(tmp_path):
     (done,) = accept(a_run(a_pair("sin", intermittent=["value: always"]), a_pair("cos")), tmp_path)
     pairs = read_baseline(done.path).pairs
@@ -105,10 +115,22 @@ def test_only_a_run_of_most_pairs_changes_the_baselines_processor(tmp_path):
     assert accepted_on("avx2", "sin", "cos") == "avx2"
 
 
-@pytest.mark.parametrize(("agrees", "kept"), [(True, 0), (False, 1)])
-def test_a_nightly_finding_goes_only_once_its_input_has_agreed(tmp_path, agrees, kept):
-    accept(a_run(a_pair(findings=[a_finding(explored=True)])), tmp_path)
-    (done,) = accept(a_run(a_pair(findings=[], gone=[Gone("0a", "value", "", agrees)])), tmp_path)
+@pytest.mark.parametrize(
+    ("outcome", "line", "kept"),
+    [
+        ("agrees", "Gone", 0),
+        ("crash", "Now gives crash", 0),
+        ("nonfinite", "Could not be checked", 1),
+        (None, "Could not be checked", 1),
+    ],
+)
+def test_a_finding_goes_only_as_far_as_its_input_shows(tmp_path, outcome, line, kept):
+    known = a_finding(explored=True)
+    accept(a_run(a_pair(findings=[known])), tmp_path)
+    gone = as_gone(known, {input_id(known): outcome} if outcome else {})
+    run = a_run(a_pair(findings=[], gone=[gone]))
+    assert summary_lines(run)[-1].startswith(f"{line}: torch.sin")
+    (done,) = accept(run, tmp_path)
     assert len(read_baseline(done.path).pairs["torch.sin", "paddle.sin"].findings) == kept
 
 

@@ -149,6 +149,17 @@ def test_each_filter_keeps_only_its_rows(tmp_path, visit):
             assert sorted(shown) == [f"torch.{name}" for name in names.split()], query
 
 
+def test_the_changes_of_a_run_say_what_fails_it_and_call_no_changed_fault_fixed(tmp_path, visit):
+    gone = Gone("0d", "crash", "always", agrees=False, now="value")
+    page_of(tmp_path, a_pair("abs", unsteady=True, gone=[gone]), a_pair("sin"))
+    with visit(tmp_path, "/changes") as page:
+        notes = page.locator("main small")
+        expect(notes).to_have_text(["(it fails the run)", "(it may shift from run to run)"])
+        expect(page.get_by_role("link", name="0 fixed")).to_be_visible()
+        page.get_by_role("link", name="1 changed").click()
+        expect(notes).to_have_text(["(its input now gives value)"])
+
+
 def test_a_deep_link_opens_its_finding_in_either_language(shipped, visit):
     with visit(shipped, "/pair/torch.fmod/paddle.mod?v=paddle-3.3.1") as page:
         page.get_by_role("link", name="value: input or other has mixed signs").first.click()

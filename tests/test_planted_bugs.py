@@ -124,7 +124,9 @@ def test_a_reproducer_diverges_with_the_bug_and_agrees_without(pairs, folder, bu
 
 
 @pytest.mark.slow
-def test_under_pytest_a_finding_fails_then_xfails_then_is_reported_gone(tmp_path, buggy_torch):
+def test_under_pytest_a_finding_fails_then_xfails_then_is_reported_gone(
+    tmp_path, buggy_torch, python_with
+):
     def run_pytest(python, *more):
         done = command(
             *(sys.executable, "-m", "pytest", "cases", "-k", "torch.ceil or torch.real"),
@@ -150,6 +152,10 @@ def test_under_pytest_a_finding_fails_then_xfails_then_is_reported_gone(tmp_path
     done, _ = run_pytest(sys.executable)
     assert done.returncode == 0
     assert "Gone: torch.ceil -> torch.ceil: dtype: input is float64" in done.stdout
+
+    (tmp_path / "sitecustomize.py").write_text("import torch\ntorch.ceil = torch.floor\n")
+    done, _ = run_pytest(python_with(tmp_path))
+    assert "Now gives value: torch.ceil -> torch.ceil: dtype: input is float64" in done.stdout
 
 
 @pytest.mark.slow

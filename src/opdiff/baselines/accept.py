@@ -81,8 +81,8 @@ def _current(identity: Identity, folder: Path) -> tuple[Path, Baseline]:
 def _updated(old: KnownPair | None, pair: PairResult) -> KnownPair:
     known = as_known(pair)
     known.findings = [msgspec.convert(msgspec.to_builtins(f), KnownFinding) for f in pair.findings]
-    # Only the nightly profile can find these again, so they go only once they have agreed.
-    settled = {gone.id for gone in pair.gone if gone.agrees} | {f.id for f in known.findings}
+    # Only the nightly profile can find these again, so they go only once their input says so.
+    settled = {g.id for g in pair.gone if g.agrees or g.now} | {f.id for f in known.findings}
     known.findings += [
         f for f in (old.findings if old else []) if f.explored and f.id not in settled
     ]

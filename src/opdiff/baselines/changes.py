@@ -10,7 +10,7 @@ from opdiff.baselines.lifetimes import outcome_in
 from opdiff.baselines.matching import is_known, same_kind
 from opdiff.baselines.model import Baseline, KnownPair, PairKey
 from opdiff.errors import OpdiffError
-from opdiff.results.gate import RAN
+from opdiff.results.gate import RAN, SHIFTS
 from opdiff.results.model import Finding, KnownFinding
 
 
@@ -164,7 +164,7 @@ class _PairChanges:
         is_marginal = isinstance(finding, Finding) and finding.marginal
         if fails and (is_marginal or finding.erratic or self.old.unsteady or self.new.unsteady):
             change.fails = False
-            change.note += "; it may shift from run to run"
+            change.note += f"; {SHIFTS}"
         if isinstance(finding, Finding):
             change.reproducer = finding.reproducer
         return change

@@ -4,7 +4,7 @@ from collections import Counter
 
 from opdiff.report.phrases import FAULTS
 from opdiff.results import gate
-from opdiff.results.model import OUT_OF_TIME, Finding, PairResult, Results
+from opdiff.results.model import OUT_OF_TIME, BaselineUsed, Finding, Gone, PairResult, Results
 
 _MOST_LISTED = 20
 
@@ -51,7 +51,7 @@ def summary_lines(results: Results, lists_news: bool = True) -> list[str]:
             + "".join(f", {count} {status}" for status, count in statuses),
             f"  {sum(pair.compared for pair in pairs):,} samples compared; "
             f"{len(findings)} findings, {sum(f.severity == 'silent' for f in findings)} silent, "
-            f"{sum(f.new for f in findings)} new",
+            f"{sum(f.new for f in findings)} new{_excused(pairs, baseline)}",
         ]
         if results.profile == "nightly":
             explored = sum(finding.explored and finding.new for finding in findings)
@@ -68,11 +68,9 @@ def summary_lines(results: Results, lists_news: bool = True) -> list[str]:
             )
         elif not baseline.same_processor:
             lines.append("  The baseline is from another kind of processor, so less can fail.")
-    titled = [(pair_title(pair), pair) for pair in results.pairs]
-    lines += _news(titled) if lists_news else []
-    lines += _capped(
-        [f"Harness error: {t}: {p.reason}" for t, p in titled if p.status == "harness-error"]
-    )
+    lines += _news(results) if lists_news else []
+    broken = [pair for pair in results.pairs if pair.status == "harness-error"]
+    lines += _capped([f"Harness error: {pair_title(pair)}: {pair.reason}" for pair in broken])
     if unreached := sum(pair.reason == OUT_OF_TIME for pair in results.pairs):
         lines.append(f"The time budget ran out with {unreached} pairs to go; --resume runs them.")
     if not results.complete:
@@ -82,20 +80,36 @@ def summary_lines(results: Results, lists_news: bool = True) -> list[str]:
     return lines
 
 
-def _news(titled: list[tuple[str, PairResult]]) -> list[str]:
-    lines = _capped(
-        [f"New: {t}: {describe_finding(f)}" for t, p in titled for f in p.findings if f.new]
+def _excused(pairs: list[PairResult], baseline: BaselineUsed | None) -> str:
+    new = [(f, pair) for pair in pairs if pair.target_api for f in pair.findings if f.new]
+    count = sum(bool(gate.excuse(finding, pair, baseline)) for finding, pair in new)
+    return f", of which {count} cannot fail the run" if count else ""
+
+
+def _news(results: Results) -> list[str]:
+    """What fails the run comes first, so that no list of harmless changes can hide it."""
+    titled = [(pair_title(pair), pair) for pair in results.pairs]
+    new = [
+        (f"{t}: {describe_finding(f)}", gate.excuse(f, p, results.baselines[p.target]))
+        for t, p in titled
+        for f in p.findings
+        if f.new
+    ]
+    new.sort(key=lambda item: item[1] == gate.SHIFTS)
+    lists = (
+        [f"New: {text}" for text, excuse in new if not excuse],
+        [f"Now {p.status}: {t}" for t, p in titled if gate.stopped_running(p)],
+        [f"Fails nothing, since {excuse}: {text}" for text, excuse in new if excuse],
+        [f"{_fate(g)}: {t}: {g.kind}: {g.when}" for t, p in titled for g in p.gone],
+        [f"Intermittent: {t}: {what}" for t, p in titled for what in p.intermittent],
     )
-    lines += _capped([f"Now {p.status}: {t}" for t, p in titled if gate.stopped_running(p)])
-    lines += _capped(
-        [
-            f"{'Gone' if gone.agrees else 'Could not be checked'}: {t}: {gone.kind}: {gone.when}"
-            for t, p in titled
-            for gone in p.gone
-        ]
-    )
-    lines += _capped([f"Intermittent: {t}: {what}" for t, p in titled for what in p.intermittent])
-    return lines
+    return [line for lines in lists for line in _capped(lines)]
+
+
+def _fate(gone: Gone) -> str:
+    if gone.agrees:
+        return "Gone"
+    return f"Now gives {gone.now}" if gone.now else "Could not be checked"
 
 
 def _capped(lines: list[str]) -> list[str]:

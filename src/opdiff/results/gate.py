@@ -3,6 +3,7 @@
 from opdiff.results.model import BaselineUsed, Finding, PairResult, Results
 
 RAN = ("agrees", "diverges")
+SHIFTS = "it may shift from run to run"
 _NO_LONGER_RUNS = ("unsupported", "missing")
 _BY_KERNEL = ("value", "nonfinite", "gradient", "state", "distribution", "crash", "hang")
 
@@ -14,12 +15,24 @@ def stopped_running(pair: PairResult) -> bool:
 def fails(pair: PairResult, baseline: BaselineUsed | None) -> bool:
     if baseline is None or not baseline.exact:
         return False
-    firm = [f for f in pair.findings if f.new and not (f.marginal or f.erratic or pair.unsteady)]
-    if not baseline.same_processor:
-        # Other vector code errs on other inputs, which also leads the search elsewhere.
-        shifts = any(not f.new and f.kind in _BY_KERNEL for f in pair.findings)
-        firm = [f for f in firm if not shifts and not _may_be_the_processor(f)]
-    return stopped_running(pair) or bool(firm)
+    return stopped_running(pair) or any(
+        finding.new and not excuse(finding, pair, baseline) for finding in pair.findings
+    )
+
+
+def excuse(finding: Finding, pair: PairResult, baseline: BaselineUsed | None) -> str:
+    """Why a finding that its environment's baseline lacks fails nothing, or ""."""
+    if baseline is None or not baseline.exact:
+        return ""
+    if finding.erratic or pair.unsteady:
+        return SHIFTS
+    if finding.marginal:
+        return "the error is marginal"
+    if baseline.same_processor:
+        return ""
+    # Other vector code errs on other inputs, which also leads the search elsewhere.
+    erred = any(not f.new and f.kind in _BY_KERNEL for f in pair.findings)
+    return "the baseline is from another processor" * (erred or _may_be_the_processor(finding))
 
 
 def _may_be_the_processor(finding: Finding) -> bool:

@@ -138,7 +138,9 @@ class Gone(Struct):
     kind: Kind
     when: str
     agrees: bool
-    """Its stored input ran and agreed. False if that input could not be judged."""
+    """Its stored input ran and agreed in every aspect."""
+    now: Kind | None = None
+    """The other way in which that input now differs, if it does."""
 
 
 class VendorClaim(Struct):

@@ -21,10 +21,10 @@ from opdiff.plan.covering import Depth
 from opdiff.plan.parameters import unvaried
 from opdiff.programs.binding import Installed
 from opdiff.programs.spellings import Bound
-from opdiff.results.model import Example, Finding, Gone, PairResult, Status
+from opdiff.results.model import Example, Finding, KnownFinding, PairResult, Status
 from opdiff.run.blame import assign_faults
 from opdiff.run.entries import blank_result
-from opdiff.run.replay import outcomes, replay
+from opdiff.run.replay import as_gone, outcomes, replay
 from opdiff.workers.worker import Worker
 
 
@@ -97,12 +97,13 @@ class Examination:
         result.limits = support.other_limits(search)
         result.notes = support.note_counts(search)
         found += self._run_later_phases(trials, nightly)
-        self._replay_unmatched(trials)
+        unseen = self._replay_unmatched(trials)
         deaths = dict.fromkeys(self._worker.unrepeated_deaths)
         result.intermittent += [f"the process {how}" for how in deaths]
         self._attach_fix(trials)
         assign_faults(result.findings, trials, on_cpu)
         self._replay_others(trials)
+        result.gone = [as_gone(known, result.replayed) for known in unseen]
         result.status = "diverges" if result.findings else "agrees"
         if not pair.target_api:
             result.recipe = summed_up(pair.port.call or "", found, result.compared)
@@ -124,7 +125,7 @@ class Examination:
 
     def _not_run(self, status: Status, reason: str) -> PairResult:
         self._result.status, self._result.reason = status, reason
-        self._result.gone = [Gone(f.id, f.kind, f.when, agrees=False) for f in self._known]
+        self._result.gone = [as_gone(known, {}) for known in self._known]
         return self._result
 
     def _documented_port(self, installed: Installed) -> Trials:
@@ -194,19 +195,15 @@ class Examination:
                     when = f"on the example {title}"
                     self._record(trials, Divergence(aspect, sample, severity, when))
 
-    def _replay_unmatched(self, forward: Trials) -> None:
-        """The plan may miss a known finding. Only its stored input can say that it is gone."""
-        found = list(self._result.findings)
+    def _replay_unmatched(self, forward: Trials) -> list[KnownFinding]:
+        """The plan may miss a known finding. Gives those that their stored input misses too."""
+        found, unseen = list(self._result.findings), []
         for known in self._known:
             if any(is_known(finding, [known]) for finding in found):
                 continue
             trials = trials_for(known.phase, forward)
-            if trials is None:
-                self._result.gone.append(Gone(known.id, known.kind, known.when, agrees=False))
-                continue
-            outcome = replay(known, trials)
-            if isinstance(outcome, Gone):
-                self._result.gone.append(outcome)
+            if trials is None or (outcome := replay(known, trials)) is None:
+                unseen.append(known)
             elif known.explored or not any(f.new and f.kind == known.kind for f in found):
                 # Otherwise it lives on in a new finding, under a wider condition.
                 finding = write_finding(
@@ -215,6 +212,7 @@ class Examination:
                 finding.id, finding.new = known.id, False
                 self._result.findings.append(finding)
                 self._witnesses[finding.id] = outcome.witness
+        return unseen
 
     def _replay_others(self, forward: Trials) -> None:
         """Last, since an input that crashed another version may corrupt this one's process."""

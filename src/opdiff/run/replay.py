@@ -1,6 +1,6 @@
 """Runs the stored input of a finding."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from opdiff.baselines.matching import input_id, same_kind
 from opdiff.errors import CaseError
@@ -19,13 +19,12 @@ _LUCKY_TRIES = 3
 """Fresh processes that must all agree, where stray memory could be right by chance."""
 
 
-def replay(known: KnownFinding, trials: Trials) -> Divergence | Gone:
+def replay(known: KnownFinding, trials: Trials) -> Divergence | None:
     ran = _run(known, trials)
     if ran is None:
-        return Gone(known.id, known.kind, known.when, agrees=False)
+        return None
     sample, verdict = ran
-    aspects = _aspects(known, sample)
-    for aspect in aspects:
+    for aspect in _aspects(known, sample):
         if verdict.shows(aspect):
             conditions, variants = (
                 [{name: tuple(labels) for name, labels in c.items()} for c in stored]
@@ -41,7 +40,16 @@ def replay(known: KnownFinding, trials: Trials) -> Divergence | Gone:
                 explored=known.explored,
                 phase=known.phase,
             )
-    return Gone(known.id, known.kind, known.when, agrees=not verdict.judged.isdisjoint(aspects))
+    return None
+
+
+def as_gone(known: KnownFinding, replayed: Mapping[str, Replayed]) -> Gone:
+    """A crash that became a wrong number is not mended, nor is what only hid for one call."""
+    outcome = replayed.get(input_id(known))
+    gone = Gone(known.id, known.kind, known.when, agrees=outcome == "agrees")
+    if outcome and outcome != "agrees" and not same_kind(outcome, known.kind):
+        gone.now = outcome
+    return gone
 
 
 def outcomes(

@@ -59,22 +59,26 @@ def _against_baseline(column: Column) -> Changes:
             made.severity = found.severity if isinstance(found, Finding) else ""
         return made
 
-    pairs = column.pairs.values()
-    return Changes(
-        new=[change(p, f) for p in pairs for f in p.findings if f.new],
-        fixed=[
-            change(p, gone, "its input ran and agreed")
-            for p in pairs
-            for gone in p.gone
-            if gone.agrees
-        ],
-        changed=[
-            change(p, note=f"was {p.baseline_status}, now {p.status}")
-            for p in pairs
-            if gate.stopped_running(p)
-        ],
-        unconfirmed=[change(p, gone) for p in pairs for gone in p.gone if not gone.agrees],
-    )
+    changes = Changes()
+    baseline = column.run.baselines.get(column.target) if column.run else None
+    for pair in column.pairs.values():
+        for finding in (f for f in pair.findings if f.new):
+            made = change(pair, finding, gate.excuse(finding, pair, baseline))
+            if not made.note and gate.fails(pair, baseline):
+                made.fails, made.note = True, "it fails the run"
+            changes.new.append(made)
+        if gate.stopped_running(pair):
+            changes.changed.append(
+                change(pair, note=f"was {pair.baseline_status}, now {pair.status}")
+            )
+        for gone in pair.gone:
+            if gone.agrees:
+                changes.fixed.append(change(pair, gone, "its input ran and agreed"))
+            elif gone.now:
+                changes.changed.append(change(pair, gone, f"its input now gives {gone.now}"))
+            else:
+                changes.unconfirmed.append(change(pair, gone))
+    return changes
 
 
 def listings(columns: Sequence[Column], steps: Steps) -> dict[str, object]:
@@ -103,8 +107,8 @@ def _gravity(severity: str) -> int:
     return [*GRAVEST_FIRST, ""].index(severity)
 
 
-def _most_felt(change: Change) -> tuple[int, int]:
-    return _gravity(change.severity), -usage().get(change.torch_api, 0)
+def _most_felt(change: Change) -> tuple[bool, int, int]:
+    return not change.fails, _gravity(change.severity), -usage().get(change.torch_api, 0)
 
 
 def _change(change: Change, old: int, new: int) -> dict[str, Any]:

@@ -84,8 +84,8 @@ function facts(api, pair) {
     [t("Samples with a note"), pair.notes.map(([note, count]) => `${say(note)} (${count})`).join("; ")],
     [t("Fixed examples"), pair.examples.length && list(pair.examples.map(([title, found]) => `${title}: ${found.map(say).join("; ") || t("agrees")}`))],
     [t("Seen once, but not in a fresh process"), pair.intermittent.length && list(pair.intermittent.map(say))],
-    [t("In the baseline, but not here"), pair.gone.length && list(pair.gone.map(([kind, when, agrees]) =>
-      [condition({ kind, when }), flag(agrees ? t("fixed") : t("unconfirmed"))]))],
+    [t("In the baseline, but not here"), pair.gone.length && list(pair.gone.map(([kind, when, agrees, differs]) =>
+      [condition({ kind, when }), flag(agrees ? t("fixed") : differs ? t("changed") : t("unconfirmed"))]))],
   ].filter(([, content]) => content && content.length !== 0);
   return rows.length && h("dl", null, rows.map(([title, content]) => [h("dt", null, title), h("dd", null, content)]));
 }
