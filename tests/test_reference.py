@@ -10,6 +10,7 @@ from opdiff.catalogue.pairs import all_pairs
 from opdiff.findings import reference as module
 from opdiff.inputs.values import Call, Tensor
 from opdiff.plan.space import Space
+from opdiff.programs.program import Program
 from opdiff.workers.worker import Worker
 
 
@@ -44,3 +45,24 @@ def test_float64_runs_take_room_and_forgetting_frees_it(reference):
     assert ask(reference, 2) is not ask(reference, 2)
     reference.forget()
     assert ask(reference, 2) is ask(reference, 2)
+
+
+def test_an_answer_goes_once_its_float64_runs_outgrow_the_room(reference):
+    small, large = ask(reference, 2), ask(reference, 200)
+    assert ask(reference, 200) is large
+    assert large[1].result(()).dtype == "float64"
+    assert ask(reference, 200) is not large
+    assert ask(reference, 2) is small
+
+
+def test_a_worker_frees_a_program_with_a_large_result_at_once(torch):
+    # The function and the scope refer to each other, as in every gradient's program.
+    body = """
+import gc, weakref
+gc.disable()
+def forward(): pass
+result = torch.ones(5_000_000)
+torch.last_result = weakref.ref(result)
+"""
+    assert torch.run(Program({}, "", body)).output.nbytes == 20_000_000
+    assert torch.run(Program({}, "", "result = torch.last_result() is None")).output.data

@@ -56,9 +56,16 @@ class Reference:
     ) -> tuple[Outcome, Precise]:
         if key in self._answers:
             return self._answers[key]
-        precise = Precise(call, lambda wide: self._ask(in_float64(program_of(wide))))
+
+        def run_in_float64(wide: Call) -> Outcome:
+            outcome = self._ask(in_float64(program_of(wide)))
+            if self._room <= 0:
+                # A kept answer keeps these runs too, which for a model's gradients take 1 GB.
+                self._answers.pop(key, None)
+            return outcome
+
         has_room = self._room > 0
-        answer = self._ask(program_of(call)), precise
+        answer = self._ask(program_of(call)), Precise(call, run_in_float64)
         if has_room:
             self._answers[key] = answer
         return answer

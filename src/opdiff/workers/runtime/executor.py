@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import gc
 import platform
 import re
 import socket
@@ -19,6 +20,7 @@ from .export import export, export_draws
 
 _ROOM = 256 << 20
 """Bytes; far more than a sample needs."""
+_LARGE_REPLY = 16 << 20
 
 
 class _Inputs(NamedTuple):
@@ -137,6 +139,10 @@ def serve(framework: str, connection: socket.socket) -> None:
         except Exception as error:
             reply = wire.pack({"failure": f"{type(error).__name__}: {error}"})
         connection.sendall(reply)
+        if len(reply) > _LARGE_REPLY:
+            # A program's functions and scope form a cycle, and the collector counts no bytes.
+            del reply, arguments
+            gc.collect()
 
 
 def _is_our_lookup(error: Exception) -> bool:
