@@ -160,6 +160,25 @@ def test_the_changes_of_a_run_say_what_fails_it_and_call_no_changed_fault_fixed(
         expect(notes).to_have_text(["(its input now gives value)"])
 
 
+def test_a_pair_that_ceased_to_run_leads_the_changed(tmp_path, visit):
+    gone = Gone("0d", "crash", "always", agrees=False, now="value")
+    ceased = a_pair("sin", status="missing", baseline_status="agrees", findings=[])
+    page_of(tmp_path, a_pair("abs", findings=[], gone=[gone]), ceased)
+    with visit(tmp_path, "/changes") as page:
+        notes = page.locator("main small")
+        expect(notes.first).to_have_text("(was agrees, now missing; it fails the run)")
+        page.get_by_role("link", name="中文").click()
+        expect(notes.first).to_contain_text("它使本次运行失败")
+
+
+def test_only_a_pair_that_has_varied_warns_of_its_reproducers(tmp_path, visit):
+    page_of(tmp_path, a_pair("abs", unsteady=True), a_pair("sin"))
+    for name, count in (("abs", 1), ("sin", 0)):
+        with visit(tmp_path, f"/pair/torch.{name}/paddle.{name}") as page:
+            expect(page.locator(".finding")).to_be_visible()
+            expect(page.get_by_text("a reproducer may end otherwise")).to_have_count(count)
+
+
 def test_a_deep_link_opens_its_finding_in_either_language(shipped, visit):
     with visit(shipped, "/pair/torch.fmod/paddle.mod?v=paddle-3.3.1") as page:
         page.get_by_role("link", name="value: input or other has mixed signs").first.click()

@@ -152,6 +152,16 @@ def test_a_bug_report_holds_the_reproducer_in_either_language(tmp_path):
             assert part in report
 
 
+def test_explain_and_the_bug_report_warn_where_results_did_not_repeat(tmp_path):
+    varied = a_pair("abs", intermittent=["crash: always"], findings=[a_finding(id="0b")])
+    accept(a_run(varied, a_pair("sin")), tmp_path / "reports/baselines", True)
+    for name, id, warns in (("abs", "0b", True), ("sin", "0a", False)):
+        for flags in ([], [f"--bug-report={id}"]):
+            text = opdiff("explain", name, *flags, cwd=tmp_path).stdout
+            assert id in text
+            assert ("a reproducer may end otherwise" in text) == warns
+
+
 def test_a_bug_report_quotes_errors_as_text_and_refuses_our_own_faults(tmp_path):
     finding = a_finding(kind="raises", summary="<img src=x> \x1b[2J", actual="```\n# out")
     ours = a_pair(target_api="", findings=[a_finding(id="0b")])

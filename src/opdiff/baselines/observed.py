@@ -49,5 +49,4 @@ def observed_in(results: Results) -> dict[str, Baseline]:
 
 
 def as_known(pair: PairResult) -> KnownPair:
-    unsteady = pair.unsteady or bool(pair.intermittent) or any(f.erratic for f in pair.findings)
-    return KnownPair(pair.status, list(pair.findings), unsteady, dict(pair.replayed))
+    return KnownPair(pair.status, list(pair.findings), pair.has_varied, dict(pair.replayed))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from opdiff.errors import OpdiffError
 from opdiff.language.speech import Speech
 from opdiff.report.markdown import escaped, fenced
-from opdiff.report.phrases import CLAIMS
+from opdiff.report.phrases import CLAIMS, VARIES
 from opdiff.results.model import Finding, PairResult
 from opdiff.survey.column import Column
 
@@ -46,6 +46,8 @@ def _lines(column: Column, pair: PairResult, finding: Finding, t: Speech) -> Ite
     ]
     yield from (f"## {t('Environment')}", "", *_listed([*facts, *_history(finding, t)]), "")
     yield from (f"## {t('Reproducer')}", "", *fenced(finding.reproducer, "python"), "")
+    if pair.has_varied:
+        yield from (t(VARIES), "")
     yield from (f"## {t('Expected, as torch gives')}", "", *fenced(finding.expected), "")
     yield from (f"## {t('Actual')}", "", *fenced(finding.actual), "")
     yield from (

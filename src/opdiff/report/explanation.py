@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from opdiff.language.speech import Speech
-from opdiff.report.phrases import CLAIMS, printable
+from opdiff.report.phrases import CLAIMS, VARIES, printable
 from opdiff.results.model import Finding, PairResult
 from opdiff.survey.advice import (
     LEADS,
@@ -96,6 +96,8 @@ def _facts(pair: PairResult, t: Speech) -> Iterator[str]:
             count=pair.compared,
             gradients=pair.gradients_compared,
         )
+    if pair.findings and pair.has_varied:
+        yield t(VARIES)
     if pair.undocumented:
         yield t("No table lists this pair, so no vendor promises that the two agree.")
     for claim in pair.claims:

@@ -13,6 +13,7 @@ FAULTS = {
     "compiler": "the compiler's fault: the same call without it does not show it",
     "unknown": "not known whose fault: the plain call on the CPU gives no verdict",
 }
+VARIES = "Some of this pair's results vary from run to run, so a reproducer may end otherwise."
 
 
 def printable(text: str) -> str:

@@ -222,6 +222,11 @@ class PairResult(Struct, kw_only=True):
         """False if the pair was not reached, or opdiff itself failed on it."""
         return self.status not in ("untested", "harness-error")
 
+    @property
+    def has_varied(self) -> bool:
+        """Whether a result did not repeat, in this run or in the baseline's."""
+        return self.unsteady or bool(self.intermittent) or any(f.erratic for f in self.findings)
+
 
 class Member(Struct):
     torch_api: str

@@ -68,9 +68,10 @@ def _against_baseline(column: Column) -> Changes:
                 made.fails, made.note = True, "it fails the run"
             changes.new.append(made)
         if gate.stopped_running(pair):
-            changes.changed.append(
-                change(pair, note=f"was {pair.baseline_status}, now {pair.status}")
-            )
+            made = change(pair, note=f"was {pair.baseline_status}, now {pair.status}")
+            if gate.fails(pair, baseline):
+                made.fails, made.note = True, f"{made.note}; it fails the run"
+            changes.changed.append(made)
         for gone in pair.gone:
             if gone.agrees:
                 changes.fixed.append(change(pair, gone, "its input ran and agreed"))

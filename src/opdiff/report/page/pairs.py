@@ -74,6 +74,7 @@ def _pair(pair: PairResult, is_bare: bool, cause_of: dict[str, SharedCause]) -> 
         "unvaried": pair.unvaried,
         "notes": [(measured(note), count) for note, count in pair.notes.items()],
         "examples": [(e.title, [measured(text) for text in e.differences]) for e in pair.examples],
+        "varies": pair.has_varied,
         "intermittent": [measured(what) for what in pair.intermittent],
         "gone": [(g.kind, measured(g.when), g.agrees, bool(g.now)) for g in pair.gone],
         "findings": [_finding(f, cause_of.get(f.id)) for f in gravest_first(pair.findings)],
