@@ -19,6 +19,7 @@ FRAMEWORKS = ("torch", "mindspore", "paddle")
 OPDIFF = [sys.executable, "-m", "opdiff", "run"]
 PYTEST = [sys.executable, "-m", "pytest", "-q", "-c", os.devnull, "-p", "no:cacheprovider"]
 REPEATS = 3
+SUITE = ["--pyargs", "opdiff_cases", "--opdiff-out=."]
 
 
 def run(command: list[str], folder: Path) -> Cost:
@@ -50,8 +51,7 @@ def start_up(out: Path) -> None:
 
 
 def sample(out: Path) -> None:
-    selected = ["--pyargs", "opdiff_cases", "-k", " or ".join(ITEMS), "--opdiff-out=."]
-    ours = run([*PYTEST, *selected], out)
+    ours = run([*PYTEST, *SUITE, "-k", " or ".join(ITEMS)], out)
     if len(read_results(out).pairs) != len(ITEMS):
         sys.exit("the suite no longer has every pair of the sample")
     with tempfile.TemporaryDirectory() as fresh:
@@ -61,6 +61,18 @@ def sample(out: Path) -> None:
     print(f"The sample, opdiff: {ours}; {counts[0]:,} comparisons, {rates[0]:.0f} a CPU-second")
     print(f"(c) Hypothesis: {obvious}; {counts[1]:,} comparisons, {rates[1]:.0f} a CPU-second")
     print(f"    opdiff compares {rates[0] / rates[1]:.1f} times as fast")
+
+
+def growth(out: Path, shard: str) -> None:
+    command = [*PYTEST, *SUITE, "-n", "auto", f"--opdiff-shard={shard}"]
+    plugin = ["-o", f"pythonpath={shlex.quote(str(HERE))}", "-p", "tenfold"]
+    figures = []
+    for name, extra in (("planned", []), ("tenfold", plugin)):
+        cost, count = run([*command, *extra], out / name), comparisons(out / name)
+        print(f"Shard {shard}, {name}: {cost}; {count:,} comparisons")
+        figures.append((count, cost.cpu, cost.peak_gb))
+    samples, cpu, peak = np.divide(figures[1], figures[0])
+    print(f"    {samples:.1f} times the comparisons: {cpu:.1f} the CPU time, {peak:.2f} the memory")
 
 
 def profile(out: Path, shard: str) -> None:
@@ -82,10 +94,11 @@ def profile(out: Path, shard: str) -> None:
 
 
 def main() -> None:
-    parts = ("start-up", "sample", "tenth", "whole")
+    parts = ("start-up", "sample", "growth", "tenth", "whole")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", action="append", choices=parts, help="default: all")
     parser.add_argument("--out", type=Path, default=Path("reports/speed"), help="keeps the runs")
+    parser.add_argument("--grown", default="1/100", metavar="I/N", help="the shard for growth")
     options = parser.parse_args()
     for part in options.only or parts:
         out = options.out.absolute() / part
@@ -93,6 +106,8 @@ def main() -> None:
             start_up(out)
         elif part == "sample":
             sample(out)
+        elif part == "growth":
+            growth(out, options.grown)
         else:
             profile(out, "1/10" if part == "tenth" else "1/1")
         sys.stdout.flush()
