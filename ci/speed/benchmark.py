@@ -98,7 +98,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", action="append", choices=parts, help="default: all")
     parser.add_argument("--out", type=Path, default=Path("reports/speed"), help="keeps the runs")
-    parser.add_argument("--grown", default="1/100", metavar="I/N", help="the shard for growth")
+    parser.add_argument("--grown", default="1/50", metavar="I/N", help="the shard for growth")
     options = parser.parse_args()
     for part in options.only or parts:
         out = options.out.absolute() / part
