@@ -11,7 +11,7 @@ from opdiff.report.page.lines import traced_lines
 from opdiff.report.page.listings import Steps
 from opdiff.report.page.pairs import chunk_of
 from opdiff.report.page.texts import Text, both, measured
-from opdiff.report.phrases import CLAIMS, FAULTS
+from opdiff.report.phrases import CLAIMS, FAULTS, VARIES
 from opdiff.results.model import Finding, PairResult
 from opdiff.survey.advice import LEADS, STANDINGS, gravest_first, standing_of
 from opdiff.survey.column import FRAMEWORKS, Column
@@ -39,6 +39,7 @@ def index_of(
         "leads": LEADS,
         "claims": CLAIMS,
         "faults": FAULTS,
+        "varies": VARIES,
         "chinese": entries("interface"),
     }
 

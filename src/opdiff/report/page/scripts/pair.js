@@ -101,8 +101,7 @@ function findingCard(finding, pair, cell) {
   const isNew = cell.findings.find((own) => own.id === finding.id).changes.includes("new");
   const remarks = [
     finding.marginal && t("It is barely beyond rounding."),
-    finding.erratic ? t("It varies from run to run.")
-      : pair.varies && t("Some of this pair's results vary from run to run, so a reproducer may end otherwise."),
+    finding.erratic ? t("It varies from run to run.") : pair.varies && t(index.varies),
     finding.fault && `${t(index.faults[finding.fault])}.`,
     finding.versions.length && t("Seen in {versions}.", { versions: finding.versions.join(", ") }),
     say(finding.unless) && t("Not seen when {condition}.", { condition: say(finding.unless) }),
