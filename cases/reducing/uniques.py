@@ -2,9 +2,11 @@
 
 from typing import Any
 
-from opdiff.declare import OMIT, Call, Draw, case, invalid, policy
+import numpy as np
 
-from .operands import NAN_FREE, ORDERED, RANKS, reduced, repeating
+from opdiff.declare import OMIT, Call, Draw, Tensor, case, fills, invalid, policy, port
+
+from .operands import NAN_FREE, ORDERED, RANKS, holding, reduced, repeating
 
 # `sorted=False` leaves the order open, and nothing says which NaN an inverse index names.
 IN_ORDER = """
@@ -17,6 +19,16 @@ rebuilt = [np.take(values, rest[0], axis)] if return_inverse else []
 counts = [rest[-1][order]] if return_counts else []
 [np.take(values, order, axis), *rebuilt, *counts]
 """
+# One option, not a rank and a fill: the plan covers two choices at once, and `dim` is the other.
+_SLICES = {"has any slices": False, "is 3-d with slices that begin alike": True}
+
+
+def tied_at_first(x: Tensor, axis: int) -> Tensor:
+    """`x` with slices that begin alike, and that their second elements alone put in reverse."""
+    rising = np.sort(np.moveaxis(x.data, axis, -1))
+    rising[0, 0] = rising[0, 0, 0]
+    rising[0, 1] = rising[0, 1, ::-1].copy()
+    return holding(x, np.moveaxis(rising, -1, axis).copy())
 
 
 def repeats(draw: Draw) -> dict[str, Any]:
@@ -24,6 +36,9 @@ def repeats(draw: Draw) -> dict[str, Any]:
     dim = draw.pick("dim", [OMIT, 0, 1, -1, invalid(6)])
     if dim is OMIT:
         x = reduced(draw, dtype)
+    elif draw.pick("input.slices", _SLICES, "data"):
+        x = draw.tensor("input", dtype=dtype, shape=(2, 3, 4), values=[fills.DISTINCT])
+        x = tied_at_first(x, dim % x.ndim)
     else:
         # Slices that hold NaN have no order.
         x = draw.tensor("input", dtype=dtype, shape=RANKS, values=NAN_FREE)
@@ -43,6 +58,22 @@ def repeats(draw: Draw) -> dict[str, Any]:
 )
 def unique(draw: Draw) -> Call:
     return Call(**repeats(draw), sorted=draw.flag("sorted"))
+
+
+port(
+    "torch.unique",
+    "paddle*.unique",
+    fix="""
+    x, axis = (input, None) if dim is None else (paddle.moveaxis(input, dim, 0), 0)
+    found = paddle.unique(x, return_inverse=return_inverse, return_counts=return_counts, axis=axis)
+    values, *rest = found if return_inverse or return_counts else [found]
+    if dim is not None:
+        values = paddle.moveaxis(values, 0, dim)
+    elif return_inverse:
+        rest[0] = rest[0].reshape(input.shape)
+    (values, *rest) if rest else values
+    """,
+)
 
 
 @case(
