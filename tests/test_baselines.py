@@ -9,6 +9,7 @@ from opdiff.baselines.matching import input_id, is_known
 from opdiff.baselines.model import Identity, read_baseline
 from opdiff.catalogue.model import Pair
 from opdiff.catalogue.pairs import select_pairs
+from opdiff.declare import policy
 from opdiff.errors import OpdiffError
 from opdiff.report.text import summary_lines
 from opdiff.results import gate
@@ -77,6 +78,18 @@ def test_the_processor_excuses_no_dtype_but_a_skipped_cast_to_bfloat16(
     finding = a_finding(kind="dtype", severity="edge", when=when, summary=summary)
     run = a_run(a_pair(findings=[finding]), same_processor=same_processor)
     assert gate.exit_status(run) == status
+
+
+@pytest.mark.parametrize(
+    ("judged_by", "severity", "status"),
+    [(policy.EXACT, "silent", 1), (policy.EXACT, "loud", 0), (policy.ROUNDING, "silent", 0)],
+)
+def test_the_processor_excuses_no_silent_finding_where_nothing_is_rounded(
+    judged_by, severity, status
+):
+    findings = [a_finding(severity=severity), a_finding(new=False)]
+    pair = a_pair(findings=findings, policy=str(judged_by))
+    assert gate.exit_status(a_run(pair, same_processor=False)) == status
 
 
 def test_the_summary_names_what_fails_however_much_else_is_new():

@@ -21,6 +21,9 @@ class Policy:
     pooled: bool = False
     """The result is random, and the first axis of each array counts independent draws."""
 
+    def __str__(self) -> str:
+        return f"{self.name}: {self.reason}"
+
     @property
     def is_random(self) -> bool:
         return self.pooled or self.draws > 0

@@ -6,6 +6,7 @@ RAN = ("agrees", "diverges")
 SHIFTS = "it may shift from run to run"
 _NO_LONGER_RUNS = ("unsupported", "missing")
 _BY_KERNEL = ("value", "nonfinite", "gradient", "state", "distribution", "crash", "hang")
+_EXACT = "exact:"
 
 
 def stopped_running(pair: PairResult) -> bool:
@@ -32,7 +33,13 @@ def excuse(finding: Finding, pair: PairResult, baseline: BaselineUsed | None) ->
         return ""
     # Other vector code errs on other inputs, which also leads the search elsewhere.
     erred = any(not f.new and f.kind in _BY_KERNEL for f in pair.findings)
-    return "the baseline is from another processor" * (erred or _may_be_the_processor(finding))
+    misled = erred and not _is_wrong_anywhere(finding, pair)
+    return "the baseline is from another processor" * (misled or _may_be_the_processor(finding))
+
+
+def _is_wrong_anywhere(finding: Finding, pair: PairResult) -> bool:
+    """Moving or selecting ordinary elements gives one answer on every processor."""
+    return finding.severity == "silent" and pair.policy.startswith(_EXACT)
 
 
 def _may_be_the_processor(finding: Finding) -> bool:

@@ -19,7 +19,7 @@ def blank_result(row: Row, status: Status) -> PairResult:
     if isinstance(row, Pair):
         result.operation = row.case.name
         result.family = row.case.family
-        result.policy = f"{row.case.policy.name}: {row.case.policy.reason}"
+        result.policy = str(row.case.policy)
     result.claims = [judge_claim(claim, Evidence(result)) for claim in row.claims]
     return result
 
