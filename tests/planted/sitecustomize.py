@@ -95,6 +95,15 @@ def exp(input):
 
 
 @plant
+def expm1(input):
+    """Wrong only where four options meet, which the `ci` plan does not bring about."""
+    result = real["expm1"](input)
+    if input.dtype != torch.float64 or input.shape != (2, 3, 4):
+        return result
+    return result * 2 if ((input < -2) & (input > -16)).all() and input.min() < -8 else result
+
+
+@plant
 def t(input):
     """Accepts what torch rejects."""
     return input if input.ndim > 2 else real["t"](input)

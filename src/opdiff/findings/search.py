@@ -94,7 +94,7 @@ class Search:
             found = explore(self.space, lambda s: bool(self._unexplained(s)), examples, attempt)
             if found is None:
                 return
-            self._explain(found)
+            self.explain(found)
 
     def has_kernel(self) -> bool:
         """False where the plainest call is refused and no ordinary one gives a result."""
@@ -113,9 +113,9 @@ class Search:
                 for hiding, coverage in self._coverage.items():
                     if _tells(verdict, hiding):
                         coverage.add(sample)
-                self._explain(sample)
+                self.explain(sample)
 
-    def _explain(self, sample: Sample) -> None:
+    def explain(self, sample: Sample) -> None:
         for aspect in self._unexplained(sample):
             if sum(cause.aspect is aspect for cause in self.causes) == MOST_CAUSES:
                 self.cut_short.add(aspect)

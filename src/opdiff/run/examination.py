@@ -22,6 +22,7 @@ from opdiff.plan.parameters import unvaried
 from opdiff.programs.binding import Installed
 from opdiff.programs.spellings import Bound
 from opdiff.results.model import Example, Finding, KnownFinding, PairResult, Status
+from opdiff.run import leads
 from opdiff.run.blame import assign_faults
 from opdiff.run.entries import blank_result
 from opdiff.run.replay import as_gone, outcomes, replay
@@ -100,9 +101,11 @@ class Examination:
         unseen = self._replay_unmatched(trials)
         deaths = dict.fromkeys(self._worker.unrepeated_deaths)
         result.intermittent += [f"the process {how}" for how in deaths]
-        self._attach_fix(trials)
-        assign_faults(result.findings, trials, on_cpu)
+        self._annotate(result.findings, trials, on_cpu)
         self._replay_others(trials)
+        planned = len(result.findings)
+        found += self._follow_leads(trials)
+        self._annotate(result.findings[planned:], trials, on_cpu)
         result.gone = [as_gone(known, result.replayed) for known in unseen]
         result.status = "diverges" if result.findings else "agrees"
         if not pair.target_api:
@@ -222,9 +225,34 @@ class Examination:
         unsteady = result.unsteady or any(pair.unsteady for pair in elsewhere)
         result.replayed = outcomes((f for f in stored if input_id(f) not in own), forward, unsteady)
 
-    def _attach_fix(self, trials: Trials) -> None:
+    def _follow_leads(self, forward: Trials) -> list[Divergence]:
+        """A pair must not pass for sound where a replayed input has just differed."""
+        brief, result, found = self._brief, self._result, []
+        if brief.is_draft or brief.compiles or (result.unsteady and result.findings):
+            return []
+        accepted = brief.known.replayed if brief.known else {}
+        for stored in (finding for pair in brief.elsewhere for finding in pair.findings):
+            outcome = result.replayed.get(input_id(stored))
+            trials = trials_for(stored.phase, forward)
+            if trials is None or not leads.is_lead(stored, outcome, result.findings):
+                continue
+            self._worker.restart()
+            before = len(result.findings)
+            for divergence in leads.follow(stored, trials):
+                if not leads.is_reported(divergence, result.findings):
+                    self._record(trials, divergence)
+                    found.append(divergence)
+            # A baseline in which this input differed the same way has the fault already.
+            for finding in result.findings[before:]:
+                finding.new &= accepted.get(input_id(stored)) != outcome
+        return found
+
+    def _annotate(
+        self, findings: Sequence[Finding], trials: Trials, on_cpu: Callable[[], Worker]
+    ) -> None:
         # A fix is several statements, and a compiled run compiles only one.
-        if self._pair.port.fix and self._result.findings and not self._brief.compiles:
+        if self._pair.port.fix and findings and not self._brief.compiles:
             check = FixCheck(self._pair, trials, self._depth)
-            for finding in self._result.findings:
+            for finding in findings:
                 finding.fix = check.fix_for(self._witnesses[finding.id], finding.phase)
+        assign_faults(findings, trials, on_cpu)

@@ -20,7 +20,7 @@ _LUCKY_TRIES = 3
 
 
 def replay(known: KnownFinding, trials: Trials) -> Divergence | None:
-    ran = _run(known, trials)
+    ran = run_stored(known, trials)
     if ran is None:
         return None
     sample, verdict = ran
@@ -64,7 +64,7 @@ def outcomes(
 def outcome_of(known: KnownFinding, forward: Trials, unsteady: bool = False) -> Replayed | None:
     """It agrees only if the aspect that differed was judged, and nothing else differs either."""
     trials = trials_for(known.phase, forward)
-    ran = _run(known, trials) if trials else None
+    ran = run_stored(known, trials) if trials else None
     if trials is None or ran is None:
         return None
     sample, verdict = ran
@@ -94,7 +94,7 @@ def _aspects(known: KnownFinding, sample: Sample) -> list[Aspect]:
     return [a for a in KINDS if same_kind(kind_of(a, sample, known.phase), known.kind)]
 
 
-def _run(known: KnownFinding, trials: Trials) -> tuple[Sample, Verdict] | None:
+def run_stored(known: KnownFinding, trials: Trials) -> tuple[Sample, Verdict] | None:
     # The earlier call is not stored, so agreement without it would prove nothing.
     if known.when.endswith(history.WHEN):
         return None

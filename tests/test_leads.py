@@ -1,0 +1,75 @@
+"""Faults that the plan misses, but that an input of another run shows."""
+
+import numpy as np
+import pytest
+from helpers import a_finding, a_pair, a_run, apis, opdiff, pairs_in
+
+from opdiff.baselines.accept import accept
+from opdiff.baselines.matching import input_id
+from opdiff.catalogue.pairs import select_pairs
+from opdiff.inputs.choices import Recipe
+from opdiff.inputs.codec import encode_call
+from opdiff.inputs.values import Call, Tensor
+from opdiff.plan.space import Space
+from opdiff.results.model import Witness
+from opdiff.results.store import read_results, write_results
+from opdiff.run.leads import is_lead
+
+RARE = {"input.dtype": "is float64", "input.shape": "is 3-d", "input.values": "is near 10"}
+RARE |= {"input.sign": "is negative"}
+
+
+def stored_pair(api, call, choices):
+    finding = a_finding(witness=Witness(encode_call(call), choices, 0))
+    return a_pair(api, target="torch", target_api=f"torch.{api}", findings=[finding])
+
+
+def test_an_input_of_another_run_that_differs_here_becomes_a_finding(tmp_path, buggy_torch):
+    def run(*more):
+        options = ["--target=torch", f"--python=torch={buggy_torch}", "--device=cpu", "--jobs=0"]
+        done = opdiff("run", *options, *apis("exp", "expm1"), "--out=out", *more, cwd=tmp_path)
+        pairs = pairs_in(tmp_path / "out").values()
+        return done.returncode, [(p["status"], [f["when"] for f in p["findings"]]) for p in pairs]
+
+    (row,) = select_pairs(["torch"], ["torch.expm1"])
+    pairs = [
+        stored_pair("exp", Call(input=Tensor(np.ones(7, "float32"), "float32")), {}),
+        stored_pair("expm1", Space(row.case, 0).sample(Recipe(0, RARE)).call, RARE),
+    ]
+    theirs = a_run(*pairs)
+    theirs.environments["torch"] = theirs.environments.pop("paddle")
+    theirs.baselines = {"torch": None}
+    write_results(theirs, tmp_path / "theirs")
+    assert run() == (0, [("agrees", []), ("agrees", [])])
+    blind = read_results(tmp_path / "out")
+
+    found = [
+        ("diverges", ["on an input stored by another run"]),
+        ("diverges", ["input is float64 and is 3-d and is near 10 and is negative"]),
+    ]
+    assert run("--since=theirs") == (1, found)
+
+    # A baseline that saw those inputs differ, but lists no finding for them, fails nothing.
+    for pair, stored in zip(blind.pairs, pairs, strict=True):
+        pair.replayed = {input_id(stored.findings[0]): "value"}
+    accept(blind, tmp_path / "baselines")
+    assert run("--since=theirs", "--baselines=baselines") == (0, found)
+
+
+@pytest.mark.parametrize(
+    ("stored", "outcome", "own", "expected"),
+    [
+        (a_finding(), "value", [], True),
+        (a_finding(), "agrees", [], False),
+        (a_finding(), None, [], False),
+        (a_finding(erratic=True), "value", [], False),
+        (a_finding(), "value", [a_finding()], False),
+        (a_finding(), "value", [a_finding(kind="shape")], True),
+        (a_finding(), "value", [a_finding(severity="edge")], True),
+        (a_finding(severity="edge"), "value", [a_finding(severity="edge")], False),
+        (a_finding(), "dtype", [a_finding(kind="dtype", severity="edge")], False),
+        (a_finding(phase="backward"), "crash", [a_finding(kind="crash")], True),
+    ],
+)
+def test_only_a_difference_that_the_findings_lack_is_followed(stored, outcome, own, expected):
+    assert is_lead(stored, outcome, own) is expected
