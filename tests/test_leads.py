@@ -1,4 +1,4 @@
-"""Faults that the plan misses, but that an input of another run shows."""
+"""Faults that the plan misses, but that an input of another run or pair shows."""
 
 import numpy as np
 import pytest
@@ -13,7 +13,7 @@ from opdiff.inputs.values import Call, Tensor
 from opdiff.plan.space import Space
 from opdiff.results.model import Witness
 from opdiff.results.store import read_results, write_results
-from opdiff.run.leads import is_lead
+from opdiff.run.leads import is_lead, is_worth_trying
 
 RARE = {"input.dtype": "is float64", "input.shape": "is 3-d", "input.values": "is near 10"}
 RARE |= {"input.sign": "is negative"}
@@ -54,6 +54,43 @@ def test_an_input_of_another_run_that_differs_here_becomes_a_finding(tmp_path, b
         pair.replayed = {input_id(stored.findings[0]): "value"}
     accept(blind, tmp_path / "baselines")
     assert run("--since=theirs", "--baselines=baselines") == (0, found)
+
+
+def test_an_input_of_the_operations_other_pair_becomes_a_finding(
+    tmp_path, buggy_torch, monkeypatch
+):
+    def run(*more):
+        options = ["--target=torch", f"--python=torch={buggy_torch}", "--device=cpu", "--jobs=0"]
+        done = opdiff("run", *options, *apis("expm1"), "--out=out", *more, cwd=tmp_path)
+        return done.returncode, [f["when"] for f in pairs_in(tmp_path / "out")[api]["findings"]]
+
+    api = "torch.expm1"
+    assert run() == (0, [])
+    known = read_results(tmp_path / "out")
+    (row,) = select_pairs(["torch"], [api])
+    call = Space(row.case, 0).sample(Recipe(0, RARE)).call
+    known.pairs.append(stored_pair("Tensor.expm1", call, RARE))
+    shipped = tmp_path / "installed" / "opdiff_baselines"
+    accept(known, shipped)
+    # A user's own baseline gives no leads, or accepting a run would make the next one fail.
+    assert run(f"--baselines={shipped}") == (0, [])
+
+    (shipped / "__init__.py").touch()
+    monkeypatch.setenv("PYTHONPATH", str(shipped.parent))
+    assert run() == (1, ["input is float64 and is 3-d and is near 10 and is negative"])
+
+
+@pytest.mark.parametrize(
+    ("of_sibling", "own", "expected"),
+    [
+        (a_finding(severity="edge"), [], True),
+        (a_finding(severity="edge"), [a_finding(kind="shape")], False),
+        (a_finding(), [a_finding(kind="shape")], True),
+        (a_finding(), [a_finding()], False),
+    ],
+)
+def test_a_pair_that_diverges_tries_only_silent_findings_of_others(of_sibling, own, expected):
+    assert is_worth_trying(of_sibling, own) is expected
 
 
 @pytest.mark.parametrize(

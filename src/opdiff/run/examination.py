@@ -21,11 +21,11 @@ from opdiff.plan.covering import Depth
 from opdiff.plan.parameters import unvaried
 from opdiff.programs.binding import Installed
 from opdiff.programs.spellings import Bound
-from opdiff.results.model import Example, Finding, KnownFinding, PairResult, Status
+from opdiff.results.model import Example, Finding, KnownFinding, PairResult, Replayed, Status
 from opdiff.run import leads
 from opdiff.run.blame import assign_faults
 from opdiff.run.entries import blank_result
-from opdiff.run.replay import as_gone, outcomes, replay
+from opdiff.run.replay import as_gone, outcome_of, outcomes, replay
 from opdiff.workers.worker import Worker
 
 
@@ -42,6 +42,8 @@ class Brief:
     """In the baseline."""
     elsewhere: Sequence[KnownPair] = ()
     """In other versions and earlier runs."""
+    siblings: Sequence[KnownFinding] = ()
+    """Those of the operation's other pairs."""
 
 
 class Examination:
@@ -233,18 +235,26 @@ class Examination:
         accepted = brief.known.replayed if brief.known else {}
         for stored in (finding for pair in brief.elsewhere for finding in pair.findings):
             outcome = result.replayed.get(input_id(stored))
-            trials = trials_for(stored.phase, forward)
-            if trials is None or not leads.is_lead(stored, outcome, result.findings):
-                continue
-            self._worker.restart()
             before = len(result.findings)
-            for divergence in leads.follow(stored, trials):
-                if not leads.is_reported(divergence, result.findings):
-                    self._record(trials, divergence)
-                    found.append(divergence)
+            found += self._follow(stored, outcome, forward)
             # A baseline in which this input differed the same way has the fault already.
             for finding in result.findings[before:]:
                 finding.new &= accepted.get(input_id(stored)) != outcome
+        for stored in brief.siblings:
+            if leads.is_worth_trying(stored, result.findings):
+                found += self._follow(stored, outcome_of(stored, forward), forward)
+        return found
+
+    def _follow(
+        self, stored: KnownFinding, outcome: Replayed | None, forward: Trials
+    ) -> list[Divergence]:
+        trials, found = trials_for(stored.phase, forward), []
+        if trials and leads.is_lead(stored, outcome, self._result.findings):
+            self._worker.restart()
+            for divergence in leads.follow(stored, trials):
+                if not leads.is_reported(divergence, self._result.findings):
+                    self._record(trials, divergence)
+                    found.append(divergence)
         return found
 
     def _annotate(

@@ -21,6 +21,7 @@ from opdiff.run.entries import blank_result, unrun_result
 from opdiff.run.environments import framework_of
 from opdiff.run.examination import Brief, Examination
 from opdiff.run.preflight import Run
+from opdiff.run.siblings import Siblings
 from opdiff.workers.worker import Worker
 
 _IN_USE = 5
@@ -35,6 +36,7 @@ class Laboratory:
         self._run = run
         self._number = number
         self._open = cache(open_observed)
+        self._siblings = cache(Siblings)
         self._depth = depth
         self._workers: dict[str, Worker] = {}
         self._space: Space | None = None
@@ -104,6 +106,8 @@ class Laboratory:
         key = (pair.torch_api, pair.target_api)
         paths = self._run.replay_files[pair.target]
         others = [self._read(path, pair.target, [pair.torch_api]) for path in paths]
+        identity = self._run.identity(pair.target)
+        has_baseline = pair.target in self._run.baseline_files
         brief = Brief(
             depth=self._depth or (Depth.SINGLES if compiles else _depth_of(pair, settings.profile)),
             explores=settings.profile == "nightly" and not compiles,
@@ -111,10 +115,11 @@ class Laboratory:
             is_draft=self._depth is Depth.SINGLES,
             known=self._known(pair),
             elsewhere=[other.pairs[key] for other in others if key in other.pairs],
+            siblings=self._siblings(identity).findings(pair) if has_baseline else (),
         )
         on_cpu = partial(self._worker, pair.target, on_cpu=True)
         result = Examination(pair, self._reference, target, brief).run(on_cpu)
-        date_findings(result.findings, key, self._run.identity(pair.target), others)
+        date_findings(result.findings, key, identity, others)
         evidence = Evidence(
             result,
             measured=" and ".join(map(self._version, ("reference", pair.target))),

@@ -1,4 +1,4 @@
-"""Makes a finding of another run's input that differs here too, where the plan found nothing."""
+"""Makes a finding of another run's or pair's input that differs here too, if the plan missed it."""
 
 from collections.abc import Sequence
 
@@ -23,6 +23,12 @@ def is_lead(stored: KnownFinding, outcome: Replayed | None, findings: Sequence[F
     return is_searched and not _is_among(findings, outcome, stored.phase, is_silent)
 
 
+def is_worth_trying(of_sibling: KnownFinding, findings: Sequence[Finding]) -> bool:
+    """Any input could disprove "agrees". Beyond that, only silent faults repay the calls."""
+    matters = of_sibling.severity == "silent" or not findings
+    return matters and is_lead(of_sibling, of_sibling.kind, findings)
+
+
 def is_reported(found: Divergence, findings: Sequence[Finding]) -> bool:
     return _is_among(findings, found.kind, found.phase, found.severity == "silent")
 
@@ -35,7 +41,7 @@ def _is_among(findings: Sequence[Finding], kind: str, phase: Phase, is_silent: b
 
 
 def follow(stored: KnownFinding, trials: Trials) -> list[Divergence]:
-    """The stored condition was measured on another release, so it is measured again."""
+    """The stored condition was measured on another release or API, so it is measured again."""
     ran = run_stored(stored, trials)
     if ran is None:
         return []
