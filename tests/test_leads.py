@@ -19,6 +19,11 @@ RARE = {"input.dtype": "is float64", "input.shape": "is 3-d", "input.values": "i
 RARE |= {"input.sign": "is negative"}
 
 
+def run_planted(python, folder, *more):
+    options = ["--target=torch", f"--python=torch={python}", "--device=cpu", "--jobs=0"]
+    return opdiff("run", *options, "--out=out", *more, cwd=folder)
+
+
 def stored_pair(api, call, choices):
     finding = a_finding(witness=Witness(encode_call(call), choices, 0))
     return a_pair(api, target="torch", target_api=f"torch.{api}", findings=[finding])
@@ -26,8 +31,7 @@ def stored_pair(api, call, choices):
 
 def test_an_input_of_another_run_that_differs_here_becomes_a_finding(tmp_path, buggy_torch):
     def run(*more):
-        options = ["--target=torch", f"--python=torch={buggy_torch}", "--device=cpu", "--jobs=0"]
-        done = opdiff("run", *options, *apis("exp", "expm1"), "--out=out", *more, cwd=tmp_path)
+        done = run_planted(buggy_torch, tmp_path, *apis("exp", "expm1"), *more)
         pairs = pairs_in(tmp_path / "out").values()
         return done.returncode, [(p["status"], [f["when"] for f in p["findings"]]) for p in pairs]
 
@@ -60,8 +64,7 @@ def test_an_input_of_the_operations_other_pair_becomes_a_finding(
     tmp_path, buggy_torch, monkeypatch
 ):
     def run(*more):
-        options = ["--target=torch", f"--python=torch={buggy_torch}", "--device=cpu", "--jobs=0"]
-        done = opdiff("run", *options, *apis("expm1"), "--out=out", *more, cwd=tmp_path)
+        done = run_planted(buggy_torch, tmp_path, *apis("expm1"), *more)
         return done.returncode, [f["when"] for f in pairs_in(tmp_path / "out")[api]["findings"]]
 
     api = "torch.expm1"

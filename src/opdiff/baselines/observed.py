@@ -15,6 +15,8 @@ from opdiff.errors import OpdiffError
 from opdiff.results.model import PairResult, Results
 from opdiff.results.store import read_results
 
+Reader = Callable[[Iterable[str] | None], Baseline]
+
 
 def read_observed(path: Path) -> dict[str, Baseline]:
     """By target, from a run's folder, its results.json or a baseline file."""
@@ -24,7 +26,7 @@ def read_observed(path: Path) -> dict[str, Baseline]:
     return observed_in(read_results(path))
 
 
-def open_observed(path: Path, target: str) -> Callable[[Iterable[str] | None], Baseline]:
+def open_observed(path: Path, target: str) -> Reader:
     """Gives at least the pairs of the torch APIs asked for. Of a baseline it parses no others."""
     if path.name.lower().endswith(SUFFIXES):
         return BaselineFile(path).read

@@ -36,7 +36,7 @@ class Laboratory:
         self._run = run
         self._number = number
         self._open = cache(open_observed)
-        self._siblings = cache(Siblings)
+        self._siblings = cache(partial(Siblings, open_baseline=self._open))
         self._depth = depth
         self._workers: dict[str, Worker] = {}
         self._space: Space | None = None

@@ -1,9 +1,12 @@
 """What is known of the other pairs of an operation, whose kernel a pair may share."""
 
 from collections import defaultdict
+from collections.abc import Callable
+from pathlib import Path
 
 from opdiff.baselines.library import SHIPPED, nearest_baseline
-from opdiff.baselines.model import BaselineFile, Identity, PairKey
+from opdiff.baselines.model import Identity, PairKey
+from opdiff.baselines.observed import Reader
 from opdiff.catalogue.model import Pair
 from opdiff.catalogue.pairs import select_pairs
 from opdiff.results.model import KnownFinding
@@ -12,9 +15,9 @@ from opdiff.results.model import KnownFinding
 class Siblings:
     """Reads only a shipped baseline, so that accepting a run does not change the next one."""
 
-    def __init__(self, identity: Identity) -> None:
+    def __init__(self, identity: Identity, open_baseline: Callable[[Path, str], Reader]) -> None:
         nearest = nearest_baseline(identity, SHIPPED)
-        self._file = BaselineFile(nearest[0]) if nearest else None
+        self._read = open_baseline(nearest[0], identity.target) if nearest else None
         self._groups: dict[str, set[PairKey]] = defaultdict(set)
         for row in select_pairs([identity.target]):
             # A recipe's findings are ours, not a kernel's.
@@ -22,8 +25,8 @@ class Siblings:
                 self._groups[row.group].add((row.torch_api, row.target_api))
 
     def findings(self, pair: Pair) -> list[KnownFinding]:
-        if self._file is None:
+        if self._read is None:
             return []
         keys = self._groups[pair.group] - {(pair.torch_api, pair.target_api)}
-        known = self._file.read(api for api, _ in keys).pairs
+        known = self._read(api for api, _ in keys).pairs
         return [finding for key in sorted(keys & known.keys()) for finding in known[key].findings]
