@@ -64,6 +64,29 @@ def test_a_death_during_a_lookup_does_not_break_the_pair(worker, death):
     assert worker.describe("torch.sin").exists
 
 
+EXECUTOR = "sys._getframe(1).f_locals['self']"
+MODULE = "sys._getframe(1).f_globals"
+DAMAGE = {
+    "fails": f"del {EXECUTOR}._globals, {EXECUTOR}._framework",
+    "answers nonsense": f"{EXECUTOR}.run = {EXECUTOR}.describe = lambda **_: {{'?': 1}}",
+}
+
+
+@pytest.mark.parametrize("how", DAMAGE)
+def test_an_executor_that_an_earlier_call_damaged_is_replaced(worker, how):
+    assert run(worker, f"{DAMAGE[how]}\nresult = 1").output.data == 1
+    assert_still_works(worker)
+    run(worker, f"{DAMAGE[how]}\nresult = 1")
+    assert worker.describe("torch.sin").exists
+
+
+def test_a_failure_that_a_new_executor_repeats_is_an_error_and_no_outcome(worker):
+    assert_still_works(worker)
+    with pytest.raises(OpdiffError, match="cannot send"):
+        run(worker, f"{MODULE}['export'] = lambda *_: {{'data': object()}}\nresult = 1")
+    worker.restart()
+
+
 def test_printing_does_not_disturb_the_replies(worker):
     assert run(worker, "os.write(1, b'x' * 2**20); result = 5").output.data == 5
 

@@ -2,7 +2,9 @@
 
 import os
 import re
+from collections.abc import Callable
 from dataclasses import replace
+from typing import TypeVar
 
 import numpy as np
 
@@ -30,6 +32,7 @@ _OUT_OF_MEMORY = re.compile(r"(?i)out of memory|memory not enough|memory isn't e
 _NO_MEMORY = re.compile(
     r"(?i)MemoryError|bad_alloc|(?:cannot|can't|fail\w* to) alloc|out of memory"
 )
+_Answer = TypeVar("_Answer")
 
 
 class Worker:
@@ -58,12 +61,7 @@ class Worker:
         """Pairs of torch's API and this framework's whose search need not wait for each hang."""
 
     def describe(self, api: str) -> Installed:
-        try:
-            return self._describe(api)
-        except (ExecutorLost, Disturbed):
-            # An earlier call may have corrupted the heap.
-            self.restart()
-            return self._describe(api)
+        return self._with_retry(lambda: self._describe(api))
 
     def describe_card(self) -> dict[str, str]:
         self.start()
@@ -131,12 +129,21 @@ class Worker:
         return outcome
 
     def _attempt(self, program: Program, limit: float) -> Outcome:
-        """What the machine does to a call is no outcome: it is tried again, or is an error."""
+        return self._with_retry(lambda: self._request(program, limit))
+
+    def _with_retry(self, ask: Callable[[], _Answer]) -> _Answer:
+        """What the machine or an earlier call did is no outcome: a new executor is asked once."""
+        was_running = self._process.has_executor
         try:
-            return self._request(program, limit)
-        except Disturbed:
-            self.restart()
-            return self._request(program, limit)
+            return ask()
+        except (Disturbed, ExecutorLost):
+            pass
+        except Exception:
+            # A kernel that writes out of bounds may hit any of the executor's own objects.
+            if not was_running:
+                raise
+        self.restart()
+        return ask()
 
     def _request(self, program: Program, limit: float) -> Outcome:
         self.start()
