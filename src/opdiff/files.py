@@ -3,9 +3,11 @@ import os
 import zlib
 from pathlib import Path
 
+from charset_normalizer import from_bytes
+
 from opdiff.errors import OpdiffError
 
-_MOST_UNPACKED = 256 << 20
+_MOST_UNPACKED = 64 << 20
 
 
 def write_atomically(path: Path, content: bytes) -> None:
@@ -26,17 +28,21 @@ def write_atomically(path: Path, content: bytes) -> None:
 
 
 def read_text(path: Path) -> str:
-    """Read a user's text file, whichever Unicode form an editor or shell saved it in."""
     try:
         content = _unpacked(path) if path.suffix == ".gz" else path.read_bytes()
-        utf16 = content[:2] in (b"\xff\xfe", b"\xfe\xff")
-        return content.decode("utf-16" if utf16 else "utf-8-sig")
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise OpdiffError(f"{path} is not a whole gzip file: {error}") from error
     except OSError as error:
         raise OpdiffError(f"cannot read {path}: {error.strerror}") from error
-    except UnicodeDecodeError as error:
-        raise OpdiffError(f"{path} is not UTF-8 text (byte {error.start})") from error
+    return as_text(content, path)
+
+
+def as_text(content: bytes, path: Path) -> str:
+    # Among all encodings, a short table in GBK passes for Korean or French.
+    text = from_bytes(content, cp_isolation=["utf_8", "utf_16", "gb18030"], threshold=1).best()
+    if text is None:
+        raise OpdiffError(f"{path} is not text in UTF-8, GBK, or UTF-16 with a BOM")
+    return str(text)
 
 
 def _unpacked(path: Path) -> bytes:
