@@ -94,7 +94,7 @@ def test_damage_to_one_row_changes_no_other(tmp_path):
     ("content", "cause"),
     [
         (b"x" * (MOST_BYTES + 1), "larger than the 5 MB"),
-        (b"PK\x03\x04", "save the table as CSV"),
+        (b"PK\x03\x04", "not a whole .xlsx workbook"),
         (b"\x00\x81", "not text"),
         (b"", "has no row"),
     ],

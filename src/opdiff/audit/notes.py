@@ -1,41 +1,102 @@
-"""What a row's note claims. Only a note that is understood whole is held to promise agreement."""
+"""What a row claims. Only words that are understood whole are held to promise agreement."""
 
 import re
-from typing import cast, get_args
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
 
+from opdiff.audit import phrases
 from opdiff.catalogue.claims import ClaimClass
 
-_VENDOR = r"(?:mindspore|paddlepaddle|paddle)"
-_ALIKE = re.compile(
-    r"(?:the )?functions? (?:are|is) consistent|consistent functions?"
-    r"|\b(?:consistent|same|identical|equivalent)\b|功能一致|参数完全一致|完全一致|无参数|^一致$"
-)
-_RENAMED = re.compile(
-    r"(?:the )?parameter names are (?:inconsistent|different)"
-    r"|(?:inconsistent|different) parameter names"
-    rf"|{_VENDOR} has an additional parameter \w+(?: = \w+)?"
-    rf"|仅? ?参数名(?:不一致|不同)|仅? ?{_VENDOR} ?参数更多"
-)
-_ABSENT = re.compile(
-    rf"{_VENDOR} (?:has no|does not contain)(?: the)? parameter `?\w+`?"
-    rf"|{_VENDOR} ?未定义(?:(?:以及)?`?[a-z_]+`?参数(?:代表输出tensor(?:类型)?)?)+"
-)
-_PARAMETER = re.compile(r"parameter `?(\w+)|([a-z_]+)`?参数")
-_FILLER = re.compile(r"\bbut\b|\band\b|但是?|[\W_]")
-_DIFFERS = re.compile(
-    r"diff|inconsistent|not consistent|overload|组合实现|差异|不一致|不同|参数更多"
-)
+PROMISES: tuple[ClaimClass, ...] = ("subset", "renamed", "same")
+"""The weakest first."""
+_PHRASES = [
+    (kind, re.compile(pattern))
+    for kind, patterns in phrases.PHRASES.items()
+    for pattern in patterns
+]
+_LONGEST = 1000
+_NUMBERING = re.compile(r"^(?:第.{1,2}类|\(?[\d.]+|[一二三四五六七八九十]+、)|\(\d+ ?个?\)$")
+_DOTTED_NAME = re.compile(r"\b[a-z]\w*(?:\.\w+)+", re.ASCII)
 
 
-def claim_of(note: str | None) -> tuple[ClaimClass, tuple[str, ...]] | None:
+@dataclass(frozen=True)
+class _Reading:
+    kinds: frozenset[str] = frozenset()
+    """Keys of PHRASES, "differs" and "unknown"."""
+    absent: tuple[str, ...] = ()
+
+
+def claim_of(
+    note: str | None, labels: Iterable[str] = (), target: str = ""
+) -> tuple[ClaimClass, tuple[str, ...]] | None:
     """The class, and the parameters that it calls absent. A table without notes maps equals."""
-    text = "same" if note is None else note.lower()
-    if text in get_args(ClaimClass):
-        return cast(ClaimClass, text), ()
-    absent = tuple(a or b for part in _ABSENT.findall(text) for a, b in _PARAMETER.findall(part))
-    rest = _ALIKE.sub("", _RENAMED.sub("", _ABSENT.sub("", text)))
-    if _FILLER.sub("", rest):
-        return ("differs", ()) if _DIFFERS.search(rest) else None
-    if rest == text:
+    own = _read(note or "")
+    if own.kinds == {"comparison"} and target == "mindspore":
+        # Paddle links a comparison from every row, MindSpore only where the two differ.
+        own = _Reading(frozenset({"differs"}))
+    readings = [own, *(_read_label(label, note is not None) for label in labels)]
+    kinds = frozenset().union(*(reading.kinds for reading in readings))
+    if note is None and kinds <= {"reference"}:
+        return "same", ()
+    stated = {_class_of(r.kinds) for r in readings if r.kinds - {"comparison", "reference"}}
+    is_conflict = not stated.isdisjoint(PROMISES) and not stated.issubset(PROMISES)
+    if is_conflict or not (claim := _class_of(kinds)):
         return None
-    return "subset" if absent else "renamed" if _RENAMED.search(text) else "same", absent
+    return claim, tuple(name for reading in readings for name in reading.absent)
+
+
+def denies_counterpart(note: str | None, labels: Iterable[str]) -> bool | None:
+    """Whether the words say that there is none, or that there is one. None if they say neither."""
+    kinds = _read(note or "").kinds.union(*(_read_label(label, True).kinds for label in labels))
+    if kinds & {"composed", "recipe"}:
+        return True
+    return False if kinds & {*PROMISES, "differs"} else None
+
+
+def bears_on_claim(label: str) -> bool:
+    return bool(_read_label(label, False).kinds)
+
+
+def _class_of(kinds: frozenset[str]) -> ClaimClass | None:
+    if "unknown" in kinds:
+        return None
+    if "composed" in kinds:
+        return "composed" if kinds.isdisjoint(PROMISES) else None
+    # A recipe around a named API is a call that must be written differently.
+    if kinds & {"differs", "recipe"} or kinds == {"comparison"}:
+        return "differs"
+    return next((promise for promise in PROMISES if promise in kinds), None)
+
+
+@lru_cache(maxsize=1024)
+def _read(text: str) -> _Reading:
+    if len(text) > _LONGEST:
+        return _Reading(frozenset({"unknown"}))
+    rest = text.lower().replace("`", "")
+    kinds, absent = set(), list[str]()
+    for kind, pattern in _PHRASES:
+        for match in pattern.finditer(rest):
+            kinds.add(kind)
+            absent += re.findall(r"\b(?!and\b)\w+", " ".join(match.groups("")), re.ASCII)
+        rest = pattern.sub(",", rest)
+    if re.sub(phrases.IDLE, "", rest):
+        clauses = re.split(r"[,;。]|\. ", rest)
+        is_different = any(
+            re.search(phrases.DIFFERENCE, clause) and not re.search(phrases.DOUBT, clause)
+            for clause in clauses
+        )
+        kinds.add("differs" if is_different else "unknown")
+    return _Reading(frozenset(kinds), tuple(absent))
+
+
+@lru_cache(maxsize=1024)
+def _read_label(label: str, has_notes: bool) -> _Reading:
+    """A heading, a sheet's name or a cell of bookkeeping. Most say nothing about agreement."""
+    text = _DOTTED_NAME.sub("", _NUMBERING.sub("", label[: _LONGEST + 1].lower())).strip()
+    if has_notes and re.search(phrases.TITLE, text):
+        text = re.sub(r"differences?|差异", "", text)
+    reading = _read(text)
+    is_understood = "unknown" not in reading.kinds
+    has_class = not reading.kinds.isdisjoint({"composed", "recipe", "comparison"})
+    return reading if is_understood or has_class or re.search(phrases.CUE, text) else _Reading()

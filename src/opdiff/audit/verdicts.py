@@ -1,12 +1,13 @@
 """Says of each row whether measurement supports it."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from typing import Literal
 
 from msgspec import Struct
 
-from opdiff.audit.notes import claim_of
+from opdiff.audit.notes import PROMISES, claim_of, denies_counterpart
 from opdiff.audit.table import Row, Unreadable
 from opdiff.catalogue.claims import Claim
 from opdiff.catalogue.model import Pair
@@ -21,7 +22,6 @@ from opdiff.survey.stored import measured_with
 
 Verdict = Literal["supported", "contradicted", "uncovered"]
 _Judged = tuple[Verdict, str, list[Finding]]
-_PROMISES = ("same", "renamed", "subset")
 
 
 class Cited(Struct):
@@ -42,6 +42,7 @@ class AuditedRow(Struct):
     reason: str
     nonexistent: list[str]
     findings: list[Cited]
+    sheet: str = ""
 
 
 class Audit(Struct):
@@ -79,6 +80,8 @@ def _audited(row: Row, column: Column) -> AuditedRow:
             f"{row.torch_api} does not exist in torch {column.identity.reference}.",
             [],
         )
+    elif not row.target_api and claim is None:
+        judged = "uncovered", "The row names no counterpart, but speaks of one.", []
     elif not row.target_api:
         judged = _no_counterpart(row, column)
     elif pair is None:
@@ -101,11 +104,15 @@ def _audited(row: Row, column: Column) -> AuditedRow:
         reason,
         nonexistent,
         cited,
+        row.sheet,
     )
 
 
 def _claim(row: Row) -> Claim | None:
-    stated = claim_of(row.note if row.target_api else "composed")
+    if row.target_api:
+        stated = claim_of(row.note, row.labels, row.target)
+    else:
+        stated = None if denies_counterpart(row.note, row.labels) is False else ("composed", ())
     if stated is None:
         return None
     return Claim(
@@ -118,12 +125,12 @@ def _nonexistent(row: Row, column: Column, pair: PairResult | None) -> list[str]
     if pair and pair.status in (*RAN, "unsupported"):
         return []
     identity = column.identity
-    gone = [row.torch_api] * (exists(row.torch_api, "torch", identity.reference) is False)
+    gone = [row.torch_api] if exists(row.torch_api, "torch", identity.reference) is False else []
     is_own = row.target_api.startswith(f"{row.target}.")
     is_missing = bool(pair and pair.status == "missing" and is_own)
-    return gone + [row.target_api] * (
-        is_missing or exists(row.target_api, row.target, identity.version) is False
-    )
+    if is_missing or exists(row.target_api, row.target, identity.version) is False:
+        gone.append(row.target_api)
+    return gone
 
 
 def _no_counterpart(row: Row, column: Column) -> _Judged:
@@ -144,7 +151,7 @@ def _no_counterpart(row: Row, column: Column) -> _Judged:
 
 def _measured(claim: Claim, pair: PairResult, column: Column) -> _Judged:
     is_converted = _is_converted(pair, column)
-    is_promised = not pair.claims or any(own.claim in _PROMISES for own in pair.claims)
+    is_promised = not pair.claims or any(own.claim in PROMISES for own in pair.claims)
     evidence = Evidence(
         pair,
         is_converted=is_converted,
@@ -153,9 +160,22 @@ def _measured(claim: Claim, pair: PairResult, column: Column) -> _Judged:
     )
     if claim.claim == "composed":
         return "uncovered", "The row names an API, but says that there is none.", []
-    if claim.claim in _PROMISES and is_converted and not is_promised:
+    if claim.claim in PROMISES and is_converted and not is_promised:
         return "uncovered", "It ran only with the conversions that the vendor prescribes.", []
+    is_vague = claim.claim == "subset" and not claim.absent
+    if is_vague:
+        claim = replace(claim, absent=tuple(name for own in pair.claims for name in own.absent))
     verdict, because, findings = weigh(claim, evidence)
+    if is_vague and verdict == "contradicted":
+        # Paddle files a pair under "torch has more parameters" whatever else its page admits.
+        if any(own.claim == "differs" for own in pair.claims):
+            return (
+                "uncovered",
+                "The vendor documents a difference besides the parameters.",
+                findings,
+            )
+        if all(finding.kind == "raises" for finding in findings):
+            return "uncovered", "It may fail only for parameters that the target lacks.", findings
     if verdict == "holds":
         samples = f"{pair.compared} samples were compared." if pair.compared else "It ran."
         return "supported", f"{samples} {because}".strip(), []
