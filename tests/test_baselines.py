@@ -4,7 +4,7 @@ import pytest
 from helpers import a_finding, a_pair, a_run
 
 from opdiff.baselines.accept import accept
-from opdiff.baselines.library import SHIPPED, nearest_baseline
+from opdiff.baselines.library import SHIPPED, nearest_baselines
 from opdiff.baselines.matching import input_id, is_known
 from opdiff.baselines.model import Identity, read_baseline
 from opdiff.catalogue.model import Pair
@@ -163,7 +163,7 @@ def test_the_nearest_baseline_has_the_closest_version(tmp_path):
         accept(a_run(a_pair(), version=version), tmp_path)
     for wanted, nearest in (("9.2.0", "9.2.0"), ("9.9.1", "9.10.0"), ("9.0.1rc1", "9.0.0")):
         identity = Identity("paddle", wanted, "cpu", "x86_64", "2.14.1")
-        assert nearest_baseline(identity, tmp_path)[1].version == nearest
+        assert nearest_baselines(identity, tmp_path)[0][1].version == nearest
 
 
 @pytest.mark.parametrize(

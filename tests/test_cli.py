@@ -124,3 +124,21 @@ def test_an_unsuitable_python_is_named_before_anything_is_installed(tmp_path):
     python.chmod(0o755)
     done = command("env", f"PYTHON={python}", "sh", "ci/setup.sh", cwd=ROOT)
     assert_one_message(done, f"need Python 3.10, 3.11 or 3.12, but {python} is Python 3.13.0")
+
+
+@pytest.mark.parametrize(
+    ("stand_in", "words"),
+    [
+        (None, "works"),
+        ("raise ImportError", "not installed"),
+        ("raise OSError('no nms')", "no nms"),
+    ],
+)
+def test_doctor_says_how_torchvision_is(tmp_path, python_with, stand_in, words):
+    if stand_in:
+        (tmp_path / "torchvision.py").write_text(stand_in)
+    absent = [f"--python={target}=/bin/false" for target in ("mindspore", "paddle")]
+    done = opdiff("doctor", f"--python=reference={python_with(tmp_path)}", *absent, cwd=ROOT)
+    (line,) = [line for line in done.stdout.splitlines() if "torchvision:" in line]
+    assert words in line
+    assert "cpu: works" in done.stdout

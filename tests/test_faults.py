@@ -179,6 +179,7 @@ def test_no_command_takes_or_overwrites_broken_results(tmp_path, damage, cause):
         ["merge", "run", "--out=out"],
         ["report", "run", "--out=out"],
         ["run", "--resume", "--out=run"],
+        [*RUN, "--out=run"],
         ["run", "--since=run", "--out=out"],
     ):
         assert_one_error(opdiff(*arguments, cwd=tmp_path), cause)

@@ -6,11 +6,12 @@ import pytest
 from helpers import ROOT, opdiff
 
 from opdiff.catalogue.pairs import all_pairs
+from opdiff.report.sarif import as_sarif
 from opdiff.scan.scanner import Scanner, read_code
 from opdiff.scan.sources import files_under
 from opdiff.scan.uses import UNKNOWN, Vocabulary
 from opdiff.survey.existence import tensor_members
-from opdiff.survey.stored import known_pairs, stored_columns, stored_files
+from opdiff.survey.stored import known_pairs, stored_files
 
 IMPORTS = "import torch; import torch.nn.functional as F; from torch import nn\n"
 
@@ -20,15 +21,15 @@ def knowledge(target):
     stored = stored_files(ROOT / "reports/baselines", [target])[-1:]
     cases = {pair.torch_api: pair.case for pair in all_pairs()}
     vocabulary = Vocabulary({api for api, _ in known_pairs(stored)} | set(cases), tensor_members())
-    return stored_columns(stored)[0], cases, vocabulary
+    return stored, cases, vocabulary
 
 
 @pytest.fixture
 def scan(tmp_path):
     def scanned(source, target="mindspore", name="model.py", whole=False):
         (tmp_path / name).write_text(textwrap.dedent(source))
-        column, cases, vocabulary = knowledge(target)
-        return Scanner(read_code([tmp_path / name], vocabulary), column, cases.get, whole).scan()
+        stored, cases, vocabulary = knowledge(target)
+        return Scanner(read_code([tmp_path / name], vocabulary), stored, cases.get, whole).scan()
 
     return scanned
 
@@ -153,14 +154,53 @@ def test_the_command_goes_past_a_broken_file_and_never_runs_one(tmp_path):
     assert (done.returncode, done.stderr) == (0, "")
     assert "my model.py:3: loud (certain): torch.nn.ReLU" in done.stdout
     assert "broken.py: line 1" in done.stdout
+    assert done.stdout.startswith("Checked 1 of 1 uses of torch, and read 1 of 2 files whole.\n")
     done = opdiff("scan", ".", "--target=paddle", "--sarif", "--fail-on=loud", cwd=tmp_path)
     (run,) = json.loads(done.stdout)["runs"]
     (result,) = run["results"]
     assert (done.returncode, result["ruleId"]) == (1, run["tool"]["driver"]["rules"][0]["id"])
     assert result["locations"][0]["physicalLocation"] == {
         "artifactLocation": {"uri": "my%20model.py"},
-        "region": {"startLine": 3},
+        "region": {"startLine": 3, "startColumn": 1, "endLine": 3, "endColumn": 8},
     }
-    assert not run["invocations"][0]["executionSuccessful"]
+    (invocation,) = run["invocations"]
+    assert invocation["executionSuccessful"]
+    assert "broken.py" in invocation["toolExecutionNotifications"][0]["message"]["text"]
     assert not (tmp_path / "ran").exists()
     assert opdiff("scan", "broken.py", "--target=paddle", cwd=tmp_path).returncode == 2
+
+
+@pytest.mark.parametrize(
+    ("source", "why"),
+    [
+        ("print(1)", "there is no use of torch"),
+        ("import torch; torch.jit.is_tracing()", "none of the 1 uses"),
+    ],
+)
+def test_a_scan_that_checked_nothing_says_so(tmp_path, source, why):
+    (tmp_path / "model.py").write_text(source)
+    done = opdiff("scan", ".", "--target=mindspore", "--fail-on=never", cwd=tmp_path)
+    assert done.returncode == 2
+    assert done.stdout.startswith(f"Nothing was checked: {why}")
+    assert "0 silent" not in done.stdout
+
+
+def test_sarif_has_what_github_requires(scan):
+    def fingerprints(log):
+        return [
+            r["partialFingerprints"]["primaryLocationLineHash"] for r in log["runs"][0]["results"]
+        ]
+
+    source = IMPORTS + "'é'; torch.fmod(a, b)\n" * 2 + "torch.jit.is_tracing()"
+    log = as_sarif(scan(source, "paddle"))
+    (run,) = log["runs"]
+    assert log["$schema"].endswith("sarif-2.1.0.json")
+    rules = run["tool"]["driver"]["rules"]
+    assert {rule["id"] for rule in rules} == {result["ruleId"] for result in run["results"]}
+    assert all(
+        r[key]["text"] for r in rules for key in ("shortDescription", "fullDescription", "help")
+    )
+    region = run["results"][0]["locations"][0]["physicalLocation"]["region"]
+    assert region == {"startLine": 2, "startColumn": 6, "endLine": 2, "endColumn": 16}
+    assert len(set(fingerprints(log))) == 3
+    assert fingerprints(as_sarif(scan("\n\n" + source, "paddle"))) == fingerprints(log)

@@ -5,7 +5,11 @@ import textwrap
 import pytest
 from helpers import command, opdiff
 
+from opdiff.catalogue.pairs import all_pairs
+from opdiff.inputs.choices import Recipe, Sample
+from opdiff.inputs.values import Call, Spread
 from opdiff.results.store import read_results
+from opdiff.trace.counterparts import as_prescribed
 
 HEAD = "import copy, sys, torch; from torch import nn; import torch.nn.functional as F\n"
 
@@ -57,7 +61,6 @@ def test_a_traced_finding_has_a_fix_and_a_reproducer_that_runs(losses):
     (pair,) = [p for p in read_results(folder / "out").pairs if "cross_entropy" in p.torch_api]
     (finding,) = pair.findings
     assert finding.fix
-    assert "np.load('inputs/" in finding.reproducer
     done = command(sys.executable, "-c", finding.reproducer, cwd=folder / "out")
     assert done.stdout.splitlines()[-1] == "diverges: value", done.stderr
 
@@ -125,3 +128,52 @@ def test_what_is_not_replayed_is_said(tmp_path):
     }.items():
         assert words in " ".join(lines[key].not_replayed), key
         assert words in done.stdout
+
+
+def test_a_line_is_judged_by_the_recommended_counterpart(tmp_path):
+    source = """
+        x = torch.randn(2, 3, 4).permute(0, 2, 1)
+        x[:, 0] += 1
+        x += 1
+    """
+    done = traced(tmp_path, source, "--target=mindspore")
+    assert done.returncode == 0, done.stdout
+    lines = lines_in(tmp_path)
+    counterparts = [outcome.target_api for outcome in lines[2, "permute"].outcomes]
+    assert counterparts == ["paddle.Tensor.permute", "mindspore.Tensor.permute"]
+    assert statuses(lines[2, "permute"]) == statuses(lines[3, "__iadd__"]) == {"agrees"}
+    assert "torch.Tensor.permute -> paddle.Tensor.permute" in done.stdout
+    assert statuses(lines[4, "__iadd__"]) == {"diverges"}
+    assert "(edge): it makes a new tensor" in done.stdout
+    assert "does not change" not in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("counterpart", "dims"), [("transpose", (0, 1)), ("permute", Spread((0, 1)))]
+)
+def test_separate_ints_are_packed_where_the_page_says_so(counterpart, dims):
+    name = f"torch.Tensor.permute[paddle.Tensor.{counterpart}]"
+    (pair,) = [pair for pair in all_pairs() if pair.name == name]
+    sample = Sample(Call(dims=Spread((0, 1))), Recipe(0))
+    assert as_prescribed(sample, pair).call.arguments == {"dims": dims}
+
+
+def test_a_layer_is_replayed_in_the_dtype_of_its_weights(tmp_path):
+    source = """
+        e = nn.Embedding(8, 4).bfloat16()
+        l = nn.Linear(4, 4).bfloat16()
+        l(e(torch.tensor([1, 2]))).sum().backward()
+    """
+    done = traced(tmp_path, source, "--target=torch")
+    lines = lines_in(tmp_path)
+    for name, paddles in ((2, "Embedding"), "agrees"), ((3, "Linear"), "unsupported"):
+        found = {outcome.target: outcome.status for outcome in lines[name].outcomes}
+        assert found == {"paddle": paddles, "torch": "agrees"}
+    assert "autocast" not in done.stdout
+    assert done.stdout.startswith("Checked 3 of 4 places, and 1 more in part")
+
+
+def test_a_trace_that_checked_nothing_says_so(tmp_path):
+    done = traced(tmp_path, "torch.empty_permuted((2, 3), (1, 0))")
+    assert done.returncode == 2
+    assert done.stdout.startswith("Nothing was checked")

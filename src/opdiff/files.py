@@ -1,5 +1,7 @@
+import contextlib
 import gzip
 import os
+import re
 import zlib
 from pathlib import Path
 
@@ -25,6 +27,16 @@ def write_atomically(path: Path, content: bytes) -> None:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise OpdiffError(f"cannot write {path}: {error.strerror}") from error
+
+
+def check_own(path: Path, mark: re.Pattern[bytes]) -> None:
+    """Before a file is replaced: it must be absent, or have opdiff's `mark` near its start."""
+    if not os.path.lexists(path):
+        return
+    with contextlib.suppress(OSError), path.open("rb") as file:
+        if mark.search(file.read(1024)):
+            return
+    raise OpdiffError(f"{path} was not written by opdiff; move it, or choose another --out")
 
 
 def read_text(path: Path) -> str:

@@ -73,9 +73,10 @@ def accept(results: Results, folder: Path, with_details: bool = False) -> list[A
 
 def _current(identity: Identity, folder: Path) -> tuple[Path, Baseline]:
     known = baselines_of(identity.target, folder).get(identity)
-    if known is None:
-        return path_in(folder, identity), Baseline(identity, {})
-    return known if known.parent == folder else path_in(folder, identity), read_baseline(known)
+    path = known if known and known.parent == folder else path_in(folder, identity)
+    if path != known and path.exists():
+        raise OpdiffError(f"{path} holds another environment than its name says; rename it")
+    return path, read_baseline(known) if known else Baseline(identity, {})
 
 
 def _updated(old: KnownPair | None, pair: PairResult) -> KnownPair:

@@ -8,6 +8,7 @@ import lzma
 import zipfile
 import zlib
 from collections.abc import Collection, Iterable
+from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -17,11 +18,18 @@ from opdiff.baselines.model import PairKey
 from opdiff.errors import OpdiffError
 from opdiff.files import write_atomically
 from opdiff.results.model import FORMAT, PairResult
-from opdiff.results.store import check_format, convert, parse_json
+from opdiff.results.store import decode_stored
 
 _PARTS = 32
-_MOST_UNPACKED = 32 << 20
-"""For one part."""
+_MOST_UNPACKED = 16 << 20
+"""For one part. The whole catalogue's largest has 2 MB."""
+_PACKINGS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_LZMA)
+"""zipfile unpacks all that it has read, and with bzip2 a kilobyte may hold a gigabyte."""
+_STEP = 4096
+
+
+class _Part(msgspec.Struct):
+    pairs: list[PairResult]
 
 
 def details_beside(baseline: Path) -> Path:
@@ -38,12 +46,14 @@ def read_details(baseline: Path, apis: Collection[str] | None = None) -> dict[Pa
     parts = range(_PARTS) if apis is None else sorted(set(map(_part_of, apis)))
     try:
         with zipfile.ZipFile(path) as archive:
-            pairs = [pair for part in parts for pair in _read_part(archive, part, str(path))]
+            pairs = (pair for part in parts for pair in _read_part(archive, part, str(path)))
+            return {
+                (p.torch_api, p.target_api): p for p in pairs if apis is None or p.torch_api in apis
+            }
     except (zipfile.BadZipFile, KeyError, EOFError, lzma.LZMAError, zlib.error) as error:
         raise OpdiffError(f"{path} is not a whole file of details: {error}") from error
     except (OSError, RuntimeError) as error:
         raise OpdiffError(f"cannot read {path}: {error}") from error
-    return {(p.torch_api, p.target_api): p for p in pairs if apis is None or p.torch_api in apis}
 
 
 def write_details(pairs: Iterable[PairResult], path: Path) -> None:
@@ -65,10 +75,12 @@ def _part_of(api: str) -> int:
 
 
 def _read_part(archive: zipfile.ZipFile, number: int, where: str) -> list[PairResult]:
-    with archive.open(f"{number}.json") as member:
-        text = member.read(_MOST_UNPACKED + 1)
-    if len(text) > _MOST_UNPACKED:
+    entry = archive.getinfo(f"{number}.json")
+    if entry.file_size > _MOST_UNPACKED:
         raise OpdiffError(f"{where} has a part of more than {_MOST_UNPACKED >> 20} MB")
-    content = parse_json(text.decode(errors="replace"), where)
-    check_format(content, where)
-    return convert(content.get("pairs"), list[PairResult], where)
+    if entry.compress_type not in _PACKINGS:
+        raise OpdiffError(f"{where} is packed with neither deflate nor LZMA")
+    # In steps, since the stated size may be false. zipfile stops once it has that much.
+    with archive.open(entry) as member:
+        text = b"".join(iter(partial(member.read, _STEP), b""))
+    return decode_stored(text, _Part, where).pairs

@@ -39,10 +39,10 @@ def other_versions(identity: Identity, folder: Path) -> list[Path]:
     return [path for other, path in known.items() if other.is_another_version_of(identity)]
 
 
-def nearest_baseline(identity: Identity, folder: Path) -> tuple[Path, Identity] | None:
-    """The same environment if there is one; else the same device, then the closest version."""
+def nearest_baselines(identity: Identity, folder: Path) -> list[tuple[Path, Identity]]:
+    """That of the same environment first; then by the same device and the closest version."""
     candidates = [(path, other) for other, path in baselines_of(identity.target, folder).items()]
-    return min(candidates, key=lambda candidate: _distance(candidate[1], identity), default=None)
+    return sorted(candidates, key=lambda candidate: _distance(candidate[1], identity))
 
 
 def _distance(one: Identity, other: Identity) -> tuple[int, ...]:

@@ -14,11 +14,13 @@ from opdiff.errors import OpdiffError
 from opdiff.files import read_text, write_atomically
 from opdiff.inputs.codec import decode_call
 from opdiff.results.model import Environment, KnownFinding, Mode, Replayed, Status
-from opdiff.results.store import check_format, convert, parse_json
+from opdiff.results.store import decode, decode_stored
 
 SUFFIXES = (".jsonl", ".jsonl.gz")
 PairKey = tuple[str, str]
 """(torch_api, target_api)"""
+_MOST_LINES = 500_000
+_LONGEST_LINE = 8 << 20
 _PLAIN_KEY = re.compile(r'\{"pair":\["([\w.]*)","([\w.]*)"\],')
 
 
@@ -111,9 +113,12 @@ class BaselineFile:
         keys = []
         for number, text in lines:
             plain = _PLAIN_KEY.match(text)
-            keys.append((plain[1], plain[2]) if plain else _parsed(_at(path, number), text).pair)
+            keys.append(
+                (plain[1], plain[2]) if plain else decode(text, _Line, _at(path, number)).pair
+            )
             self._entries.setdefault(keys[-1][0], []).append((number, text))
         self.keys: list[PairKey] = list(dict.fromkeys(keys))
+        self.apis = self._entries.keys()
         self._count = len(keys)
 
     def read(self, apis: Iterable[str] | None = None) -> Baseline:
@@ -123,7 +128,7 @@ class BaselineFile:
         for api in self._entries if apis is None else sorted(set(apis)):
             for number, text in self._entries.get(api, ()):
                 where = _at(self.path, number)
-                _add(baseline, _parsed(where, text), where)
+                _add(baseline, decode(text, _Line, where), where)
         if (count := self._count) < header.lines:
             raise OpdiffError(
                 f"baseline {self.path} is cut short: {count} of {header.lines} entries"
@@ -133,10 +138,6 @@ class BaselineFile:
 
 def read_baseline(path: Path) -> Baseline:
     return BaselineFile(path).read()
-
-
-def _parsed(where: str, text: str) -> _Line:
-    return convert(parse_json(text, where), _Line, where)
 
 
 def _add(baseline: Baseline, line: _Line, where: str) -> None:
@@ -169,16 +170,18 @@ def _at(path: Path, number: int) -> str:
 
 
 def _lines(path: Path) -> Iterator[tuple[int, str]]:
+    text = read_text(path)
+    if text.count("\n") > _MOST_LINES:
+        raise OpdiffError(f"baseline {path} has more than {_MOST_LINES:,} lines")
     # Not splitlines(), which also splits at characters that JSON strings may hold.
-    for number, text in enumerate(read_text(path).split("\n"), 1):
-        if text.strip():
-            yield number, text
+    for number, line in enumerate(text.split("\n"), 1):
+        if len(line) > _LONGEST_LINE:
+            raise OpdiffError(f"{_at(path, number)}: longer than {_LONGEST_LINE >> 20} MB")
+        if line.strip():
+            yield number, line
 
 
 def _header(path: Path, lines: Iterator[tuple[int, str]]) -> _Header:
     for number, text in lines:
-        where = _at(path, number)
-        content = parse_json(text, where)
-        check_format(content, where)
-        return convert(content, _Header, where)
+        return decode_stored(text, _Header, _at(path, number))
     raise OpdiffError(f"baseline {path} is empty")

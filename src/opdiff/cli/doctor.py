@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from opdiff.baselines.library import nearest_baseline
+from opdiff.baselines.library import nearest_baselines
 from opdiff.baselines.model import Identity, read_baseline
 from opdiff.errors import OpdiffError
 from opdiff.programs.devices import DEVICES
@@ -14,6 +14,7 @@ from opdiff.run.capacity import automatic_jobs
 from opdiff.run.environments import environment_on, framework_of
 from opdiff.run.settings import DEFAULT_TARGETS, Settings
 from opdiff.workers.probe import Installation, probe
+from opdiff.workers.process import RequestFailed
 from opdiff.workers.worker import Worker
 
 _BUILDS = {
@@ -63,11 +64,21 @@ def _try_device(role: str, python: str, device: str) -> str:
     """What went wrong in a small sum, or "" if nothing did."""
     try:
         with contextlib.closing(Worker(framework_of(role), python, device)) as worker:
-            if role == "reference" and not worker.describe("torchvision.transforms").exists:
-                click.echo("  torchvision: not installed, so the vision pairs stay untested")
+            if role == "reference":
+                click.echo(f"  torchvision: {_torchvision(worker)}")
             return worker.check()
     except OpdiffError as error:
         return str(error)
+
+
+def _torchvision(worker: Worker) -> str:
+    try:
+        if worker.describe("torchvision.transforms.Resize").exists:
+            return "works"
+        problem = "not installed"
+    except RequestFailed as failure:
+        problem = f"fails to load ({failure})"
+    return f"{problem}, so the vision pairs cannot run"
 
 
 def _baseline(role: str, device: str, working: dict[str, Installation], settings: Settings) -> str:
@@ -75,8 +86,7 @@ def _baseline(role: str, device: str, working: dict[str, Installation], settings
         return ""
     reference = environment_on(working["reference"], "cpu")
     identity = Identity.of(role, environment_on(working[role], device), reference)
-    nearest = nearest_baseline(identity, Path(settings.baselines))
-    if nearest is None or nearest[1] != identity:
+    nearest = nearest_baselines(identity, Path(settings.baselines))
+    if not nearest or nearest[0][1] != identity:
         return "; no baseline yet, so no finding fails a run until you `opdiff accept` one"
-    read_baseline(nearest[0])
-    return f"; baseline {identity.name}"
+    return f"; baseline {identity.name}, of {len(read_baseline(nearest[0][0]).pairs):,} pairs"

@@ -3,6 +3,7 @@
 import signal
 import sys
 from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -122,13 +123,15 @@ def merge(folders: tuple[Path, ...], out: Path) -> None:
     from opdiff.results.gate import exit_status
     from opdiff.results.merging import merge
     from opdiff.results.store import read_results
-    from opdiff.run.output import write_run
+    from opdiff.run.folder import RunFolder, displacement_lines
 
     if out.resolve() in [folder.resolve() for folder in folders]:
         raise OpdiffError(f"--out {out} is one of the shards; name another folder")
     results, lacks = merge({str(folder): read_results(folder) for folder in folders})
-    write_run(results, out)
-    click.echo("\n".join([*summary_lines(results), f"Report: {out.absolute() / 'index.html'}"]))
+    with closing(RunFolder(out)) as folder:
+        folder.write(results)
+    page = f"Report: {out.absolute() / 'index.html'}"
+    click.echo("\n".join([*summary_lines(results), *displacement_lines(folder), page]))
     if lacks:
         raise OpdiffError("; ".join(lacks))
     sys.exit(exit_status(results))

@@ -13,10 +13,10 @@ from opdiff.cli.run import run_suite
 from opdiff.errors import OpdiffError
 from opdiff.releases.environments import Environments
 from opdiff.releases.specs import Release, parse_spec
-from opdiff.report.page.build import write_page
+from opdiff.report.page.build import check_page, write_page
 from opdiff.results import gate
 from opdiff.results.model import Results
-from opdiff.run.output import write_run
+from opdiff.run.folder import write_run
 from opdiff.run.preflight import Run, preflight
 from opdiff.run.settings import make_settings
 from opdiff.survey.column import columns_of, in_order
@@ -33,6 +33,7 @@ def run_matrix(
     # A mistake in the options must not wait for a download.
     targets = [release.target for release in releases.values()]
     shared = make_settings(**options | {"target": targets, "resume": False})
+    check_page(out)
     add_cases(shared.cases)
     select_pairs(targets, shared.apis)
     if any(not given.startswith("reference=") for given in options["python"]):

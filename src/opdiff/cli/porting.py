@@ -49,29 +49,29 @@ def scan(
     A PATH is a Python file, a notebook or a folder. `# opdiff: ignore` silences a line.
     """
     from opdiff.catalogue.pairs import add_cases, all_pairs
-    from opdiff.report.scanned import as_sarif, as_text
+    from opdiff.report.sarif import as_sarif
+    from opdiff.report.scanned import as_text, why_unchecked
     from opdiff.scan.scanner import Scanner, read_code
     from opdiff.scan.sources import files_under
     from opdiff.scan.uses import Vocabulary
     from opdiff.survey.existence import tensor_members
-    from opdiff.survey.stored import known_pairs, stored_columns, stored_files
+    from opdiff.survey.stored import known_pairs, stored_files
 
     if json and sarif:
         raise OpdiffError("choose either --json or --sarif")
     files = files_under(paths)
     add_cases(cases)
     case_of = {pair.torch_api: pair.case for pair in all_pairs()}
-    stored = stored_files(baselines, [target], version)[-1:]
+    stored = stored_files(baselines, [target], version)
     apis = {api for api, _ in known_pairs(stored)} | case_of.keys()
     code = read_code(files, Vocabulary(apis, tensor_members()))
-    (column,) = stored_columns(stored, {use.api for found in code.uses.values() for use in found})
-    result = Scanner(code, column, case_of.get, whole).scan()
+    result = Scanner(code, stored, case_of.get, whole).scan()
     if json or sarif:
         echo_json(as_sarif(result) if sarif else result)
     else:
         click.echo(as_text(result))
-    if not result.uses and len({item.file for item in code.unparsed}) == len(files):
-        raise OpdiffError("no file could be read")
+    if not result.checked:
+        raise OpdiffError(f"nothing was checked: {why_unchecked(result)}")
     sys.exit(int(_fails((alert.severity for alert in result.findings), fail_on)))
 
 
@@ -122,7 +122,7 @@ def trace(
 ) -> None:
     """Run a torch script, and replay its calls on the target.
 
-    The results hold the script's data and weights.
+    The data and weights of the calls that diverge are kept in the output folder's inputs/.
     """
     from opdiff.report.traced import as_text
     from opdiff.run.settings import make_settings
@@ -130,9 +130,10 @@ def trace(
     from opdiff.trace.session import run_trace
 
     settings = make_settings(target=targets, out=out, python=python, device=device)
-    results, failure = run_trace([script, *arguments], settings, Limits(max_calls, max_mb << 20))
-    click.echo(f"{as_text(results)}\nReport: {Path(settings.out) / 'index.html'}")
-    if failure:
-        raise OpdiffError(failure)
+    traced = run_trace([script, *arguments], settings, Limits(max_calls, max_mb << 20))
+    results, page = traced.results, Path(settings.out) / "index.html"
+    click.echo("\n".join([as_text(results, traced.sources), *traced.notices, f"Report: {page}"]))
+    if traced.failure:
+        raise OpdiffError(traced.failure)
     found = (f.severity for pair in results.pairs for f in pair.findings)
     sys.exit(int(_fails(found, fail_on)))

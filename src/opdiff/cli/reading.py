@@ -25,10 +25,11 @@ def report(paths: tuple[Path, ...], out: Path, baselines: Path) -> None:
 
     A DIR is the folder of a run, a folder of such folders, or a baseline file.
     """
-    from opdiff.report.page.build import write_page
+    from opdiff.report.page.build import check_page, write_page
     from opdiff.survey.sources import read_columns
     from opdiff.survey.stored import stored_columns, stored_files
 
+    check_page(out)
     columns = read_columns(paths) if paths else stored_columns(stored_files(baselines))
     page = write_page(columns, out)
     click.echo(f"{', '.join(column.title for column in columns)}\nReport: {page.absolute()}")
@@ -74,7 +75,7 @@ def explain(
     files = stored_files(baselines, targets or target_named(api), version)
     apis = resolve(api, known_pairs(files))
     # A finding that has been fixed is only in an earlier release.
-    columns = stored_columns(files if bug_report else newest(files), apis)
+    columns = stored_columns(files if bug_report else newest(files, apis), apis)
     if json:
         echo_json(explanation.as_data(apis, columns))
     elif bug_report:
@@ -96,8 +97,8 @@ def explain(
 def audit(table: Path, target: str | None, version: str, json: bool, baselines: Path) -> None:
     """Say of each row of a mapping table whether measurement supports it.
 
-    TABLE is Markdown, CSV or TSV, of at most 5 MB. The exit status is 1 if a row is contradicted,
-    names what does not exist, or cannot be read.
+    TABLE is Markdown, CSV, TSV or .xlsx, of at most 5 MB. The exit status is 1 if a row is
+    contradicted, names what does not exist, or cannot be read.
     """
     from opdiff.audit.table import Row, read_table
 
@@ -108,8 +109,9 @@ def audit(table: Path, target: str | None, version: str, json: bool, baselines: 
     from opdiff.survey.stored import newest, stored_columns, stored_files
 
     rows = [row for row in read if isinstance(row, Row)]
-    files = [newest(stored_files(baselines, [t], version))[0] for t in {row.target for row in rows}]
-    columns = stored_columns(files, {row.torch_api for row in rows})
+    apis, targets = {row.torch_api for row in rows}, {row.target for row in rows}
+    files = [newest(stored_files(baselines, [t], version), apis)[0] for t in targets]
+    columns = stored_columns(files, apis)
     result = audit(read, {column.target: column for column in columns})
     if json:
         echo_json(result)

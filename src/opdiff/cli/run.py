@@ -13,7 +13,6 @@ from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
 from opdiff.errors import OpdiffError
 from opdiff.plugin import cases_folder
 from opdiff.plugin.recorder import Recorder
-from opdiff.report.text import seed_line
 from opdiff.results.model import Results
 from opdiff.run.capacity import automatic_jobs
 from opdiff.run.preflight import Run
@@ -39,6 +38,8 @@ class _Front:
 
     def pytest_sessionstart(self, session: pytest.Session) -> None:
         self.recorder = session.config.pluginmanager.get_plugin("opdiff-recorder")
+        for line in self.recorder.opening_lines() if self.recorder else ():
+            click.echo(line, err=True)
 
     def pytest_runtest_logfinish(self) -> None:
         self._done += 1
@@ -64,8 +65,6 @@ class _Front:
 
 def run_suite(run: Run, jobs: int | None, lists_news: bool = True) -> Results:
     total = len(run.rows())
-    if run.settings.profile == "nightly":
-        click.echo(seed_line(run.settings.seed), err=True)
     if run.settings.resume:
         click.echo(f"Resuming: {len(run.finished)} pairs had finished, {total} to go.", err=True)
     if jobs is None:

@@ -10,6 +10,7 @@ from opdiff.inputs.dtypes import Data
 from opdiff.inputs.values import Array, Call, Image, Tensor
 from opdiff.oracle.verdict import NO_OUTPUT, Aspect
 from opdiff.plan.region import Labels
+from opdiff.results.masking import masked
 from opdiff.results.model import Phase
 from opdiff.workers.outcomes import Died, Outcome, Output, Raised
 
@@ -83,14 +84,16 @@ def _any_of(labels: Sequence[str]) -> str:
     return (", or " if len(labels) > 2 else " or ").join(phrases)
 
 
-def call_text(call: Call, body: str) -> str:
+def call_text(call: Call, body: str, with_values: bool = True) -> str:
     """The inputs, in the order in which the call takes them, and the code."""
     lines = []
     for name, value in call.arguments.items():
         for leaf in Call(value=value).leaves():
             if isinstance(leaf, Tensor | Array | Image):
                 dtype = leaf.dtype if isinstance(leaf, Tensor) else leaf.data.dtype
-                lines += [f"{name}: {dtype} {leaf.data.shape}", _elements_text(leaf.data)]
+                lines.append(f"{name}: {dtype} {leaf.data.shape}")
+                if with_values:
+                    lines.append(_elements_text(leaf.data))
     return "\n".join([*lines, body])
 
 
@@ -110,22 +113,23 @@ def _elements_text(data: Data) -> str:
     )
 
 
-def outcome_text(outcome: Outcome | None) -> str:
+def outcome_text(outcome: Outcome | None, with_values: bool = True) -> str:
     if isinstance(outcome, Raised):
-        return f"raises {outcome}"
+        return f"raises {outcome if with_values else masked(str(outcome))}"
     if isinstance(outcome, Died):
         return f"the process {outcome.how}"
-    return _output_text(outcome.output) if outcome else "not run"
+    return _output_text(outcome.output, with_values) if outcome else "not run"
 
 
-def _output_text(output: Output) -> str:
+def _output_text(output: Output, with_values: bool) -> str:
     if output.items is not None:
-        return (
-            "\n".join(f"[{key!r}] {_output_text(item)}" for key, item in output.items.items())
-            or "()"
-        )
+        items = output.items.items()
+        return "\n".join(f"[{key!r}] {_output_text(x, with_values)}" for key, x in items) or "()"
     if output.data is None:
-        return f"{output.form} {output.text}"
-    data = output.data if output.draws is None else output.draws[:4]
-    drawn = "" if output.draws is None else ", first draws"
-    return f"{output.form} {output.dtype} {output.data.shape}{drawn}\n{_elements_text(data)}"
+        return f"{output.form} {output.text if with_values else masked(output.text)}"
+    outline = f"{output.form} {output.dtype} {output.data.shape}"
+    if not with_values:
+        return outline
+    if output.draws is None:
+        return f"{outline}\n{_elements_text(output.data)}"
+    return f"{outline}, first draws\n{_elements_text(output.draws[:4])}"

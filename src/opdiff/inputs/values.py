@@ -85,6 +85,7 @@ class Call:
         self.policy_name = ""
         self.state: Mapping[str, Data] = {}
         """A traced layer's own weights, in the place of generated ones."""
+        self.state_dtype: DType | None = None
 
     def judged_by(self, policy: Any) -> "Call":
         """One of the common policies, for this call in place of the case's."""
@@ -99,6 +100,7 @@ class Call:
     def map(self, change: Callable[[Any], Any]) -> "Call":
         call = Call(**_map_leaves(self.arguments, change)).then_overwrite(self.overwritten)
         call.use, call.policy_name, call.state = self.use, self.policy_name, self.state
+        call.state_dtype = self.state_dtype and change(self.state_dtype)
         return call
 
     def leaves(self) -> Iterator[Any]:

@@ -19,7 +19,8 @@ from opdiff.report.text import seed_line, summary_lines
 from opdiff.results import gate
 from opdiff.results.model import PairResult, Results
 from opdiff.run.entries import blank_result
-from opdiff.run.output import Output, write_run
+from opdiff.run.folder import displacement_lines
+from opdiff.run.output import Output
 from opdiff.run.preflight import Run
 from opdiff.workers import spares
 
@@ -35,15 +36,23 @@ class Recorder:
         self.results: Results | None = None
         self.failure: OpdiffError | None = None
         if self._output:
-            config.add_cleanup(self._output.close)
+            config.add_cleanup(self._output.folder.close)
         if threading.current_thread() is threading.main_thread():
             # CI services cancel a job with SIGTERM.
             before = signal.signal(signal.SIGTERM, signal.default_int_handler)
             config.add_cleanup(lambda: _restore(before))
 
     def pytest_report_header(self) -> list[str]:
+        return [f"opdiff: {line}" for line in self.opening_lines()]
+
+    def opening_lines(self) -> list[str]:
         settings = self._run.settings
-        return [f"opdiff: {seed_line(settings.seed)}"] * (settings.profile == "nightly")
+        lines = [seed_line(settings.seed)] if settings.profile == "nightly" else []
+        # Whoever forgot --resume should hear of it now, and not after an hour.
+        folder = self._output.folder if self._output else None
+        if folder and folder.displaced and not folder.displaced.is_finished:
+            lines += map(click.format_filename, displacement_lines(folder))
+        return lines
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_configure_node(self, node: Any) -> None:
@@ -87,7 +96,7 @@ class Recorder:
             return
         self.results = self._output.results((self._selected or set()) <= self._output.pairs.keys())
         try:
-            write_run(self.results, Path(self._run.settings.out))
+            self._output.folder.write(self.results)
             self.failure = None
         except OpdiffError as error:
             self.failure = error
@@ -106,9 +115,11 @@ class Recorder:
 
     def closing_lines(self, lists_news: bool = True) -> list[str]:
         assert self.results is not None
+        assert self._output
         page = click.format_filename(Path(self._run.settings.out) / "index.html")
         last = f"opdiff: {self.failure}" if self.failure else f"Report: {page}"
-        return [*summary_lines(self.results, lists_news), last]
+        kept = map(click.format_filename, displacement_lines(self._output.folder))
+        return [*summary_lines(self.results, lists_news), *kept, last]
 
 
 def _restore(handler: Any) -> None:

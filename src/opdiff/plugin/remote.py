@@ -23,7 +23,8 @@ def hand_over(run: Run, node: Any) -> None:
     spec = node.gateway.spec
     if not spec.popen or spec.python or spec.via:
         # The controller's baselines decide, whatever the other machine has installed.
-        paths = {*run.baseline_files.values(), *(p for ps in run.replay_files.values() for p in ps)}
+        paths = {path for files in run.baseline_files.values() for path in files.values()}
+        paths |= {path for files in run.replay_files.values() for path in files}
         node.workerinput[_FILES] = {path: _content(Path(path)) for path in paths}
         node.workerinput[_OWN_PYTHON] = sys.executable
 
@@ -46,7 +47,10 @@ def take_over(config: pytest.Config, given: dict[str, Any]) -> tuple[Run, str]:
     run = replace(
         run,
         settings=replace(run.settings, pythons=pythons),
-        baseline_files={target: copies[path] for target, path in run.baseline_files.items()},
+        baseline_files={
+            target: {name: copies[path] for name, path in files.items()}
+            for target, files in run.baseline_files.items()
+        },
         replay_files={t: [copies[path] for path in paths] for t, paths in run.replay_files.items()},
     )
     try:

@@ -123,10 +123,11 @@ class LayerCode:
         return [f"shapes = {shapes}", f"names = {self._layer.weights.changes(list(shapes))}"]
 
     def _cast(self) -> list[str]:
-        """The layer takes the dtype of its first inexact input."""
+        """The layer takes the dtype of its own weights, or else of its first inexact input."""
         leaves = Call(inputs=[self._call.arguments.get(name) for name in self._inputs]).leaves()
         found = (x.dtype for x in leaves if isinstance(x, Tensor) and x.dtype in dtypes.FLOATS)
-        dtype = next(found, "float32")
+        own = self._call.state_dtype
+        dtype = own.name if own else next(found, "float32")
         return [self._dialect.cast.format(self._dialect.dtype(dtype))] * (dtype != "float32")
 
 

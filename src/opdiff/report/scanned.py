@@ -1,17 +1,12 @@
-"""The result of `opdiff scan`, for a terminal and as SARIF 2.1.0."""
+"""The result of `opdiff scan`, for a terminal."""
 
 from collections import Counter
 from collections.abc import Iterator
-from importlib.metadata import version
-from pathlib import Path
-from typing import Any
-from urllib.parse import quote
 
 from opdiff.report.phrases import printable
 from opdiff.results.model import GRAVEST_FIRST
-from opdiff.scan.scanner import Alert, Gap, Place, Scan
+from opdiff.scan.scanner import Alert, Gap, Scan
 
-_LEVELS = {"silent": "error", "loud": "warning", "edge": "note"}
 _MOST_PLACES = 3
 
 
@@ -31,15 +26,32 @@ def as_text(scan: Scan) -> str:
     for gap in scan.gaps:
         more = len(gap.places) - _MOST_PLACES
         places = ", ".join(map(str, gap.places[:_MOST_PLACES])) + f" and {more} more" * (more > 0)
-        lines += [f"  {_gap(gap)}", f"      {places}"]
+        lines += [f"  {gap_text(gap)}", f"      {places}"]
     lines += ["", "Not read:"] * bool(scan.unparsed)
     lines += [f"  {item.file}: {item.reason}" for item in scan.unparsed]
-    return "\n".join(map(printable, [*lines, "", *_totals(scan)])).lstrip("\n")
+    blocks = ([_coverage(scan)], lines, _totals(scan) if scan.checked else ())
+    texts = ("\n".join(map(printable, block)).strip("\n") for block in blocks)
+    return "\n\n".join(filter(None, texts))
+
+
+def _coverage(scan: Scan) -> str:
+    if not scan.checked:
+        return f"Nothing was checked: {why_unchecked(scan)}."
+    files = f"{scan.files_read:,} of {scan.files:,} files"
+    return f"Checked {scan.checked:,} of {scan.uses:,} uses of torch, and read {files} whole."
+
+
+def why_unchecked(scan: Scan) -> str:
+    if scan.uses:
+        return f"none of the {scan.uses:,} uses of torch has a counterpart that opdiff has run"
+    if not scan.files_read:
+        return "no file could be read"
+    return f"there is no use of torch in the {scan.files_read:,} files that were read"
 
 
 def _alert(alert: Alert, others: list[Alert], numbers: dict[str, int]) -> Iterator[str]:
-    yield f"{alert.place}: {_headline(alert)}"
-    yield f"    {_evidence(alert)}"
+    yield f"{alert.place}: {headline(alert)}"
+    yield f"    {evidence(alert)}"
     if others:
         yield f"    likewise {', '.join(f'{other.target_api} [{other.id}]' for other in others)}"
     if alert.fix:
@@ -52,83 +64,28 @@ def _alert(alert: Alert, others: list[Alert], numbers: dict[str, int]) -> Iterat
         yield "    no fix is known"
 
 
-def _headline(alert: Alert) -> str:
+def headline(alert: Alert) -> str:
     doubt = "; uncertain, if this is a tensor" * alert.uncertain
     pair = f"{alert.torch_api} -> {alert.target_api}"
     return f"{alert.severity} ({alert.chance}{doubt}): {pair} [{alert.id}]"
 
 
-def _evidence(alert: Alert) -> str:
+def evidence(alert: Alert) -> str:
     return f"{alert.kind}: {alert.when}. For example, {alert.summary}"
 
 
-def _gap(gap: Gap) -> str:
+def gap_text(gap: Gap) -> str:
     return f"{gap.lack}: {gap.torch_api}{' (uncertain)' * gap.uncertain}: {gap.reason}"
 
 
 def _totals(scan: Scan) -> Iterator[str]:
     counts = Counter(alert.severity for alert in scan.findings)
     yield (
-        f"{scan.uses:,} uses in {scan.files:,} files, "
-        f"for {scan.target} {scan.version} on {scan.device}: "
+        f"For {scan.target} {scan.version} on {scan.device}: "
         + ", ".join(f"{counts[severity]:,} {severity}" for severity in GRAVEST_FIRST)
         + f", {scan.ignored} ignored" * bool(scan.ignored)
     )
+    for version, apis in scan.other_baselines.items():
+        yield f"That baseline lacks {len(apis):,} of the APIs, which were judged on {version}."
     if scan.hidden:
         yield f"{scan.hidden:,} more need rare input, or are errors on some data; --all lists them."
-
-
-def as_sarif(scan: Scan) -> dict[str, Any]:
-    rules = {a.id: f"{a.torch_api} -> {a.target_api}: {a.kind}: {a.when}" for a in scan.findings}
-    rules |= {_rule_of(gap): f"The API has {gap.lack}" for gap in scan.gaps}
-    results = [_result(a.id, _LEVELS[a.severity], _message(a), a.place) for a in scan.findings]
-    results += [
-        _result(_rule_of(g), "note", _gap(g), place) for g in scan.gaps for place in g.places
-    ]
-    problems = [
-        {"level": "error", "message": {"text": _plain(f"{item.file}: {item.reason}")}}
-        for item in scan.unparsed
-    ]
-    driver = {
-        "name": "opdiff",
-        "version": version("opdiff"),
-        "rules": [{"id": id, "shortDescription": {"text": text}} for id, text in rules.items()],
-    }
-    run = {
-        "tool": {"driver": driver},
-        "invocations": [
-            {"executionSuccessful": not problems, "toolExecutionNotifications": problems}
-        ],
-        "results": results,
-    }
-    return {"version": "2.1.0", "runs": [run]}
-
-
-def _rule_of(gap: Gap) -> str:
-    return gap.lack.replace(" ", "-")
-
-
-def _message(alert: Alert) -> str:
-    parts = [_headline(alert), _evidence(alert)]
-    parts += [f"Not seen in {', '.join(alert.instead)}"] * bool(alert.instead)
-    return "\n".join(parts + [f"Fix:\n{alert.fix}"] * bool(alert.fix))
-
-
-def _result(rule: str, level: str, text: str, place: Place) -> dict[str, Any]:
-    path = Path(place.file)
-    uri = path.as_uri() if path.is_absolute() else quote(path.as_posix(), errors="surrogateescape")
-    # SARIF counts the lines of the file, which for a notebook is JSON.
-    line = 1 if place.cell else place.line
-    text = f"Cell {place.cell}, line {place.line}: " * bool(place.cell) + text
-    location = {"artifactLocation": {"uri": uri}, "region": {"startLine": line}}
-    return {
-        "ruleId": rule,
-        "level": level,
-        "message": {"text": _plain(text)},
-        "locations": [{"physicalLocation": location}],
-    }
-
-
-def _plain(text: str) -> str:
-    """In a message, `[text](target)` is a link."""
-    return "\n".join(map(printable, text.split("\n"))).replace("](", "] (")

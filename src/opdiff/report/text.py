@@ -68,6 +68,11 @@ def summary_lines(results: Results, lists_news: bool = True) -> list[str]:
             )
         elif not baseline.same_processor:
             lines.append("  The baseline is from another kind of processor, so less can fail.")
+        borrowed = Counter(pair.borrowed_baseline for pair in pairs if pair.borrowed_baseline)
+        lines += [
+            f"  {count} pairs are not in the baseline, and were compared with {name}."
+            for name, count in borrowed.items()
+        ]
     lines += _news(results) if lists_news else []
     broken = [pair for pair in results.pairs if pair.status == "harness-error"]
     lines += _capped([f"Harness error: {pair_title(pair)}: {pair.reason}" for pair in broken])

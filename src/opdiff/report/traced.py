@@ -1,6 +1,6 @@
 """The result of `opdiff trace`, for a terminal."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from opdiff.report.phrases import printable
 from opdiff.results.gate import RAN
@@ -35,26 +35,51 @@ def doubts_about(line: TracedLine) -> list[str]:
     ]
 
 
-def as_text(results: Results) -> str:
+def coverage_of(results: Results) -> tuple[int, int, int]:
+    """Places: those checked in full, those checked in part, and all."""
+    lines = results.trace.lines if results.trace else []
+    ran = [line for line in lines if any(outcome.status in RAN for outcome in line.outcomes)]
+    whole = sum(not doubts_about(line) for line in ran)
+    return whole, len(ran) - whole, len(lines)
+
+
+def as_text(results: Results, sources: Mapping[tuple[str, int], str]) -> str:
     lines = findings_by_line(results)
-    text = [part for line, found in lines if found for part in _diverging(line, found)]
-    doubted = [(line, doubt) for line, _ in lines for doubt in doubts_about(line)]
-    text += ["", "Not known to be safe:"] * bool(doubted)
-    text += [f"  {line.file}:{line.line}: {line.torch_api}: {doubt}" for line, doubt in doubted]
-    calls, replayed = (
-        sum(getattr(line, key) for line, _ in lines) for key in ("calls", "replayed")
-    )
-    diverging = sum(bool(found) for _, found in lines)
-    text += [
-        "",
-        f"{calls:,} calls at {len(lines):,} places; {replayed:,} distinct ones replayed; "
-        f"{diverging} places diverge.",
+    diverging = [
+        part
+        for line, found in lines
+        if found
+        for part in _diverging(line, sources[line.file, line.line], found)
     ]
-    return "\n".join(map(printable, text)).lstrip("\n")
+    chosen = {
+        f"  {line.torch_api} -> {outcome.target_api}"
+        for line, _ in lines
+        for outcome in line.outcomes
+        if outcome.counterparts > 1 and outcome.status in RAN and outcome.target_api
+    }
+    doubts = [
+        f"  {line.file}:{line.line}: {line.torch_api}: {doubt}"
+        for line, _ in lines
+        for doubt in doubts_about(line)
+    ]
+    blocks = [[_coverage(results, sum(bool(found) for _, found in lines))], diverging]
+    if chosen:
+        blocks.append(["Of several counterparts, the verdicts hold for these:", *sorted(chosen)])
+    if doubts:
+        blocks.append(["Not known to be safe:", *doubts])
+    return "\n\n".join("\n".join(map(printable, block)) for block in blocks if block)
 
 
-def _diverging(line: TracedLine, found: dict[str, Finding]) -> Iterator[str]:
-    yield f"{line.file}:{line.line}: {line.torch_api}: {line.source}"
+def _coverage(results: Results, diverging: int) -> str:
+    whole, partly, places = coverage_of(results)
+    if not any(pair.compared for pair in results.pairs):
+        return f"Nothing was checked: no call at any of the {places:,} places could be replayed."
+    rest = f", and {partly:,} more in part" if partly else ""
+    return f"Checked {whole:,} of {places:,} places{rest}: {diverging:,} diverge."
+
+
+def _diverging(line: TracedLine, source: str, found: dict[str, Finding]) -> Iterator[str]:
+    yield f"{line.file}:{line.line}: {line.torch_api}: {source}"
     for outcome in line.outcomes:
         name = outcome.target_api or f"opdiff's recipe for {outcome.target}"
         if outcome.status == "agrees":

@@ -14,7 +14,7 @@ def stopped_running(pair: PairResult) -> bool:
 
 
 def fails(pair: PairResult, baseline: BaselineUsed | None) -> bool:
-    if baseline is None or not baseline.exact:
+    if baseline is None or not baseline.exact or pair.borrowed_baseline:
         return False
     return stopped_running(pair) or any(
         finding.new and not excuse(finding, pair, baseline) for finding in pair.findings
@@ -25,6 +25,8 @@ def excuse(finding: Finding, pair: PairResult, baseline: BaselineUsed | None) ->
     """Why a finding that its environment's baseline lacks fails nothing, or ""."""
     if baseline is None or not baseline.exact:
         return ""
+    if pair.borrowed_baseline:
+        return "this environment's baseline lacks the pair"
     if finding.erratic or pair.unsteady:
         return SHIFTS
     if finding.marginal:

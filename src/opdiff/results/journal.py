@@ -1,14 +1,19 @@
 """The pairs that finished since results.json was last written, so that kill -9 loses none."""
 
+import re
 from pathlib import Path
 
 import msgspec
 
 from opdiff.errors import OpdiffError
-from opdiff.files import write_atomically
+from opdiff.files import check_own, write_atomically
 from opdiff.results.model import PairResult
 
 JOURNAL_FILE = "progress.jsonl"
+
+
+def check_journal(folder: Path) -> None:
+    check_own(folder / JOURNAL_FILE, re.compile(rb'^\{"continues":'))
 
 
 def start_journal(folder: Path, created: str) -> None:

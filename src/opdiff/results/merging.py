@@ -20,6 +20,8 @@ def merge(shards: Mapping[str, Results]) -> tuple[Results, list[str]]:
     count = _place(first_name, first)[1]
     folders: dict[int, str] = {}
     for name, shard in shards.items():
+        if shard.trace:
+            raise OpdiffError(f"{name} is a trace, and no shard of a run")
         if difference := first_difference(first, shard):
             raise OpdiffError(f"{first_name} and {name} are not of one run: {difference}")
         index, its_count = _place(name, shard)

@@ -179,6 +179,8 @@ class PairResult(Struct, kw_only=True):
     """What a fresh process did not repeat. It never fails a run."""
     gone: list[Gone] = []
     baseline_status: Status | None = None
+    borrowed_baseline: str = ""
+    """Another environment's that it was compared with, since the run's lacks the pair."""
     claims: list[VendorClaim] = []
     family: str = ""
     policy: str = ""
@@ -261,6 +263,8 @@ class TracedOutcome(Struct):
     reason: str = ""
     findings: list[str] = []
     """Their ids."""
+    counterparts: int = 1
+    """How many the API has in this target."""
 
 
 class TracedLine(Struct, kw_only=True):
@@ -284,6 +288,8 @@ class TracedLine(Struct, kw_only=True):
 class Trace(Struct):
     script: str
     lines: list[TracedLine]
+    holds_values: bool = True
+    """False if the script's values are only in `inputs/`."""
 
 
 class Results(Struct, kw_only=True):

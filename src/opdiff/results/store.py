@@ -1,7 +1,7 @@
 """Reads and writes results.json."""
 
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import msgspec
 
@@ -15,6 +15,10 @@ T = TypeVar("T")
 RESULTS_FILE = "results.json"
 
 
+class _Stored(msgspec.Struct):
+    format: int
+
+
 def write_results(results: Results, folder: Path) -> None:
     text = msgspec.json.format(msgspec.json.encode(results), indent=1)
     write_atomically(folder / RESULTS_FILE, text + b"\n")
@@ -23,9 +27,7 @@ def write_results(results: Results, folder: Path) -> None:
 def read_results(path: Path) -> Results:
     """`path` is a run's folder or its results.json. A killed run gets the pairs of its journal."""
     path = path / RESULTS_FILE if path.is_dir() else path
-    content = parse_json(read_text(path), str(path))
-    check_format(content, str(path))
-    results = convert(content, Results, str(path))
+    results = decode_stored(read_text(path), Results, str(path))
     if not results.complete and (later := read_journal(path.parent, results.created)):
         pairs = {pair.name: pair for pair in (*results.pairs, *later)}
         results.pairs = [pairs[name] for name in sorted(pairs)]
@@ -33,23 +35,23 @@ def read_results(path: Path) -> Results:
     return results
 
 
-def parse_json(text: str, where: str) -> Any:
+def decode(text: str | bytes, model: type[T], where: str) -> T:
+    """Straight into the model, so that what it has no field for takes no memory."""
     try:
-        return msgspec.json.decode(text)
-    except (msgspec.DecodeError, RecursionError) as error:
+        return msgspec.json.decode(text, type=model)
+    except msgspec.ValidationError as error:
+        raise OpdiffError(f"{where}: {error}") from error
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise OpdiffError(f"{where}: not valid JSON: {error}") from error
 
 
-def convert(content: Any, model: type[T], where: str) -> T:
+def decode_stored(text: str | bytes, model: type[T], where: str) -> T:
+    """For a document that states its format."""
+    decode(text, msgspec.Raw, where)
     try:
-        return msgspec.convert(content, model)
-    except msgspec.ValidationError as error:
-        raise OpdiffError(f"{where}: {error}") from error
-
-
-def check_format(content: Any, where: str) -> None:
-    found = content.get("format") if isinstance(content, dict) else None
-    if not isinstance(found, int):
-        raise OpdiffError(f'{where}: not written by opdiff (it has no "format" number)')
+        found = msgspec.json.decode(text, type=_Stored).format
+    except msgspec.ValidationError:
+        raise OpdiffError(f'{where}: not written by opdiff (it has no "format" number)') from None
     if found > FORMAT:
         raise OpdiffError(f"{where}: format {found} is newer than this opdiff reads; upgrade it")
+    return decode(text, model, where)

@@ -54,7 +54,7 @@ class Laboratory:
             return unrun_result(pair, reason)
         try:
             result = self._examine(pair)
-            if gate.fails(result, self._run.baselines.get(pair.target)) and self._known(pair):
+            if gate.fails(result, self._run.baselines.get(pair.target)) and result.baseline_status:
                 self._doubt(pair, result)
             return result
         except Exception as error:
@@ -77,7 +77,8 @@ class Laboratory:
         Executors inherit their parent's addresses, so each search gets a new parent. One is enough
         for a framework that has no unsteady pair.
         """
-        known = self._read(self._run.baseline_files[pair.target], pair.target, None).pairs.values()
+        paths = self._run.baseline_files[pair.target].values()
+        known = (e for path in paths for e in self._read(path, pair.target, None).pairs.values())
         has_strayed = any(entry.unsteady for entry in known)
         try:
             for heap_fill in _HEAP_FILLS if has_strayed else _HEAP_FILLS[:1]:
@@ -108,17 +109,19 @@ class Laboratory:
         others = [self._read(path, pair.target, [pair.torch_api]) for path in paths]
         identity = self._run.identity(pair.target)
         has_baseline = pair.target in self._run.baseline_files
+        known, lender = self._known(pair)
         brief = Brief(
             depth=self._depth or (Depth.SINGLES if compiles else _depth_of(pair, settings.profile)),
             explores=settings.profile == "nightly" and not compiles,
             compiles=compiles,
             is_draft=self._depth is Depth.SINGLES,
-            known=self._known(pair),
+            known=known,
             elsewhere=[other.pairs[key] for other in others if key in other.pairs],
             siblings=self._siblings(identity).findings(pair) if has_baseline else (),
         )
         on_cpu = partial(self._worker, pair.target, on_cpu=True)
         result = Examination(pair, self._reference, target, brief).run(on_cpu)
+        result.borrowed_baseline = lender
         date_findings(result.findings, key, identity, others)
         evidence = Evidence(
             result,
@@ -144,10 +147,13 @@ class Laboratory:
             self._workers[name] = Worker(framework_of(role), python, device, heap_fill, card)
         return self._workers[name]
 
-    def _known(self, pair: Pair) -> KnownPair | None:
-        path = self._run.baseline_files.get(pair.target)
+    def _known(self, pair: Pair) -> tuple[KnownPair | None, str]:
+        """Its entry, and the name of the baseline that lends it where the run's own has none."""
         key = (pair.torch_api, pair.target_api)
-        return self._read(path, pair.target, [pair.torch_api]).pairs.get(key) if path else None
+        for place, (name, path) in enumerate(self._run.baseline_files.get(pair.target, {}).items()):
+            if known := self._read(path, pair.target, [pair.torch_api]).pairs.get(key):
+                return known, name if place else ""
+        return None, ""
 
     def _read(self, path: str, target: str, apis: Iterable[str] | None) -> Baseline:
         return self._open(Path(path), target)(apis)

@@ -1,6 +1,5 @@
 """Checks all that a run needs before any pair starts, so that one mistake gives one message."""
 
-import tempfile
 from datetime import datetime, timezone
 from importlib.metadata import version
 from pathlib import Path
@@ -8,7 +7,7 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from opdiff.baselines.library import nearest_baseline, other_versions
+from opdiff.baselines.library import nearest_baselines, other_versions
 from opdiff.baselines.model import BaselineFile, Identity
 from opdiff.baselines.observed import read_observed
 from opdiff.catalogue.model import Row
@@ -28,7 +27,8 @@ class Run(Struct, frozen=True):
     settings: Settings
     environments: dict[str, Environment] = {}
     baselines: dict[str, BaselineUsed | None] = {}
-    baseline_files: dict[str, str] = {}
+    baseline_files: dict[str, dict[str, str]] = {}
+    """By target and name, the nearest first. A pair is held against the first that has it."""
     replay_files: dict[str, list[str]] = {}
     """By target: other versions' baselines and earlier runs, whose inputs are replayed."""
     cards: dict[str, int] = {}
@@ -85,23 +85,14 @@ def preflight(settings: Settings, probe_frameworks: bool = True) -> Run:
     folder = Path(settings.baselines)
     for target in settings.targets:
         identity = run.identity(target)
-        if nearest := nearest_baseline(identity, folder):
-            path, found = nearest
+        if nearest := nearest_baselines(identity, folder):
+            path, found = nearest[0]
             processor = BaselineFile(path).read(apis).processor
             same_processor = processor in ("", environments[target].processor)
             run.baselines[target] = BaselineUsed(found.name, found == identity, same_processor)
-            run.baseline_files[target] = str(path)
+            run.baseline_files[target] = {other.name: str(path) for path, other in nearest}
         others = other_versions(identity, folder)
         for other in others:
             BaselineFile(other).read(apis)
         run.replay_files[target] = [*map(str, others), *(p for p in since if target in since[p])]
-    check_writable(Path(settings.out))
     return replace(run, finished=frozenset(pair.name for pair in run.earlier_pairs()))
-
-
-def check_writable(folder: Path) -> None:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError as error:
-        raise OpdiffError(f"cannot write results to {folder}: {error.strerror}") from error

@@ -10,7 +10,10 @@ from opdiff.results.store import RESULTS_FILE, read_results
 
 
 def earlier_run(folder: Path) -> Results | None:
-    return read_results(folder) if (folder / RESULTS_FILE).exists() else None
+    run = read_results(folder) if (folder / RESULTS_FILE).exists() else None
+    if run and run.trace:
+        raise OpdiffError(f"{folder} holds a trace, which cannot be resumed")
+    return run
 
 
 def options_of(results: Results) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 
-from opdiff.baselines.library import SHIPPED, nearest_baseline
+from opdiff.baselines.library import SHIPPED, nearest_baselines
 from opdiff.baselines.model import Identity, PairKey
 from opdiff.baselines.observed import Reader
 from opdiff.catalogue.model import Pair
@@ -16,8 +16,8 @@ class Siblings:
     """Reads only a shipped baseline, so that accepting a run does not change the next one."""
 
     def __init__(self, identity: Identity, open_baseline: Callable[[Path, str], Reader]) -> None:
-        nearest = nearest_baseline(identity, SHIPPED)
-        self._read = open_baseline(nearest[0], identity.target) if nearest else None
+        nearest = nearest_baselines(identity, SHIPPED)
+        self._read = open_baseline(nearest[0][0], identity.target) if nearest else None
         self._groups: dict[str, set[PairKey]] = defaultdict(set)
         for row in select_pairs([identity.target]):
             # A recipe's findings are ours, not a kernel's.

@@ -1,4 +1,4 @@
-"""Sets the uses in some files against one column."""
+"""Sets the uses in some files against one target's baselines."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -7,6 +7,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from opdiff.baselines.model import BaselineFile
 from opdiff.catalogue.model import Case
 from opdiff.results.gate import RAN
 from opdiff.results.model import GRAVEST_FIRST, Finding, Kind, PairResult, Severity
@@ -14,7 +15,7 @@ from opdiff.scan.conditions import Chance, Conditions
 from opdiff.scan.sources import Unit, Unparsed, read_units
 from opdiff.scan.uses import Use, Vocabulary, sets_modes, uses_in
 from opdiff.survey.advice import is_usable
-from opdiff.survey.column import Column
+from opdiff.survey.stored import newest_for_each
 
 Lack = Literal["no counterpart", "no kernel", "no case"]
 
@@ -25,6 +26,9 @@ class Place(Struct, frozen=True):
     column: int
     cell: int | None = None
     """In a notebook, from 1. The line is then the cell's."""
+    end_column: int = 0
+    line_hash: str = ""
+    """Of the line's text, so that it is known again when it has moved."""
 
     def __str__(self) -> str:
         return f"{self.file}{f':cell {self.cell}' * bool(self.cell)}:{self.line}"
@@ -35,6 +39,8 @@ class Alert(Struct, kw_only=True):
     line: int
     column: int
     cell: int | None
+    end_column: int
+    line_hash: str
     torch_api: str
     target_api: str
     id: str
@@ -51,7 +57,7 @@ class Alert(Struct, kw_only=True):
 
     @property
     def place(self) -> Place:
-        return Place(self.file, self.line, self.column, self.cell)
+        return Place(self.file, self.line, self.column, self.cell, self.end_column, self.line_hash)
 
 
 class Gap(Struct):
@@ -67,7 +73,13 @@ class Scan(Struct, kw_only=True):
     version: str
     device: str
     files: int
+    files_read: int
+    """Those that parsed whole."""
     uses: int = 0
+    checked: int = 0
+    """The uses that have a counterpart which ran."""
+    other_baselines: dict[str, list[str]] = {}
+    """By title: the APIs that were judged on it, since the newest lacks them."""
     findings: list[Alert] = []
     gaps: list[Gap] = []
     unparsed: list[Unparsed] = []
@@ -97,33 +109,42 @@ def read_code(files: Sequence[Path], vocabulary: Vocabulary) -> Code:
 
 class Scanner:
     def __init__(
-        self, code: Code, column: Column, case_of: Callable[[str], Case | None], whole: bool
+        self,
+        code: Code,
+        baselines: Sequence[BaselineFile],
+        case_of: Callable[[str], Case | None],
+        whole: bool,
     ) -> None:
-        """With `whole`, what needs rare input is listed too."""
+        """`baselines` are one target's, oldest first. With `whole`, rare input counts too."""
         self._code = code
-        self._column = column
+        self._identity = baselines[-1].identity
+        apis = {use.api for uses in code.uses.values() for use in uses}
+        self._columns = newest_for_each(baselines, apis)
         self._case_of = case_of
         self._whole = whole
         self._conditions: dict[str, Conditions] = {}
 
     def scan(self) -> Scan:
         uses, unparsed = self._code.uses, self._code.unparsed
-        own = self._column.identity
+        own = self._identity
         scan = Scan(
             target=own.target,
             version=own.version,
             device=own.device,
             files=len(uses),
+            files_read=len(uses.keys() - {item.file for item in unparsed}),
             unparsed=unparsed,
         )
+        for api, column in sorted(self._columns.items()):
+            if column.identity != own:
+                scan.other_baselines.setdefault(column.title, []).append(api)
         gaps: dict[str, Gap] = {}
         for file, use in ((name, own) for name in uses for own in uses[name]):
             scan.uses += 1
-            place = Place(file, use.line, use.column, use.unit.cell)
-            marks = [
-                use.unit.ignored[n] for n in {use.line, use.last_line} if n in use.unit.ignored
-            ]
+            place = Place(file, use.line, use.column, use.cell, use.end_column, use.line_hash)
+            marks = use.ignored
             if pairs := self._counterparts(use.api):
+                scan.checked += 1
                 for alert, is_shown in self._alerts(use, place, pairs):
                     is_ignored = any(not ids or alert.id in ids for ids in marks)
                     scan.ignored += is_ignored and is_shown
@@ -141,16 +162,16 @@ class Scanner:
 
     def _counterparts(self, api: str) -> list[PairResult]:
         """The documented ones that run. Where there is none, those of the same name."""
-        ran = [p for p in self._column.by_api.get(api, []) if p.target_api and is_usable(p)]
+        ran = [p for p in self._columns[api].by_api.get(api, []) if p.target_api and is_usable(p)]
         return [pair for pair in ran if not pair.undocumented] or ran
 
     def _lack(self, api: str) -> tuple[Lack, str]:
-        pairs = self._column.by_api.get(api, [])
+        pairs = self._columns[api].by_api.get(api, [])
         named = [pair for pair in pairs if pair.target_api]
         if lacking := [p.target_api for p in named if p.status in (*RAN, "unsupported")]:
             return (
                 "no kernel",
-                f"{', '.join(lacking)} cannot run on {self._column.identity.device}",
+                f"{', '.join(lacking)} cannot run on {self._columns[api].identity.device}",
             )
         if any(pair.status in RAN for pair in pairs):
             return "no counterpart", f"`opdiff explain {api}` gives a recipe"
@@ -174,6 +195,8 @@ class Scanner:
                 line=place.line,
                 column=place.column,
                 cell=place.cell,
+                end_column=place.end_column,
+                line_hash=place.line_hash,
                 torch_api=use.api,
                 target_api=pair.target_api,
                 id=finding.id,

@@ -11,12 +11,16 @@ import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from importlib.util import decode_source
+from itertools import islice
 from pathlib import Path
 
 from opdiff.errors import OpdiffError
 
 MOST_BYTES = {".py": 5 << 20, ".ipynb": 100 << 20}
 """A notebook holds its pictures too."""
+MOST_TOKENS = 750_000
+"""Python's parser takes up to a kilobyte for each, so a file of data is refused unparsed."""
+_TOKEN = re.compile(r"\w+|\n(?=[ \t]*[^\s#])|\S")
 _IGNORE = re.compile(r"#.*\bopdiff: *ignore(?:\[([^\]]*)\]|(?![\w\[]))")
 _MAGIC = re.compile(r"^(\s*)(?:[\w, ]+=\s*)?[%!]\w.*|^(\s*)\??[\w.]+\?+\s*$")
 _MAGICS_AROUND_PYTHON = ("%%time", "%%capture", "%%prun", "%%writefile")
@@ -28,6 +32,7 @@ class Unit:
     """A file, or a notebook's cell."""
 
     tree: ast.Module
+    lines: list[str]
     cell: int | None = None
     ignored: dict[int, list[str]] = field(default_factory=dict)
     """By line: the ids of the findings to ignore. None listed means all."""
@@ -75,22 +80,25 @@ def read_units(path: Path) -> Iterator[Unit | Unparsed]:
             raise ValueError(f"it is larger than {MOST_BYTES[suffix] >> 20} MB")
         content = path.read_bytes()
         texts = _cells(content) if suffix == ".ipynb" else {None: decode_source(content)}
+        tokens = (token for text in texts.values() for token in _TOKEN.finditer(text))
+        if next(islice(tokens, MOST_TOKENS, None), None):
+            raise ValueError(f"it has more than {MOST_TOKENS:,} words and signs")
     except (OSError, SyntaxError, ValueError, LookupError, RecursionError) as error:
         yield Unparsed(str(path), getattr(error, "strerror", None) or str(error))
         return
     for cell, text in texts.items():
         try:
-            yield Unit(_parsed(text, is_cell=cell is not None), cell, _ignored(text))
+            tree = _parsed(text, is_cell=cell is not None)
+            yield Unit(tree, re.split(r"\r\n?|\n", text), cell, _ignored(text))
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-            is_placed = isinstance(error, SyntaxError) and error.lineno
-            why = (
-                f"line {error.lineno}: {error.msg}"
-                if isinstance(error, SyntaxError) and is_placed
-                else str(error)
-            )
-            yield Unparsed(
-                str(path), f"cell {cell}, " * bool(cell) + (why or "it is nested too deeply")
-            )
+            yield Unparsed(str(path), f"cell {cell}, {_why(error)}" if cell else _why(error))
+
+
+def _why(error: Exception) -> str:
+    if isinstance(error, SyntaxError) and error.lineno:
+        return f"line {error.lineno}: {error.msg}"
+    # Before Python 3.12 the parser says nothing of which it is.
+    return str(error) or "it is nested too deeply, or memory ran out"
 
 
 def _cells(content: bytes) -> dict[int | None, str]:

@@ -3,6 +3,7 @@
 import ast
 import builtins
 import contextlib
+import hashlib
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -40,6 +41,8 @@ _PLAIN = (
     ast.DictComp,
     ast.SetComp,
 )
+_MOST_ITEMS = 32
+"""Of a literal. One that is longer is data, and no option of a case."""
 _TAKE_TEXT = ("to", "type")
 """The only methods of a tensor whose first argument may be a string."""
 
@@ -47,10 +50,13 @@ _TAKE_TEXT = ("to", "type")
 @dataclass(frozen=True)
 class Use:
     api: str
-    unit: Unit
+    cell: int | None
     line: int
     column: int
-    last_line: int
+    end_column: int
+    line_hash: str
+    ignored: Sequence[list[str]]
+    """What the comments on its first and last line silence. None listed means all."""
     positional: Sequence[Any] = ()
     keywords: Mapping[str, Any] = field(default_factory=dict)
     is_open: bool = False
@@ -92,6 +98,7 @@ class _Finder:
         self._vocabulary = vocabulary
         self._spent: set[ast.AST] = set()
         """Names that their parent has accounted for."""
+        self._lines: dict[int, _SourceLine] = {}
 
     def within(self, nodes: Sequence[ast.AST], scope: Scope) -> Iterator[Use]:
         for node in own_nodes(nodes):
@@ -155,10 +162,31 @@ class _Finder:
 
     def _use(self, api: str, name: ast.expr, call: ast.Call | None = None, **rest: Any) -> Use:
         """In a chain over several lines, a method stands where its name does."""
-        line, column = name.lineno, name.col_offset
+        unit, line, start = self._unit, name.lineno, name.col_offset
         if rest.get("uncertain") and isinstance(name, ast.Attribute):
-            line, column = name.end_lineno or line, (name.end_col_offset or 0) - len(name.attr)
-        return Use(api, self._unit, line, column + 1, (call or name).end_lineno or line, **rest)
+            line, start = name.end_lineno or line, (name.end_col_offset or 0) - len(name.attr)
+        end = name.end_col_offset if name.end_lineno == line else None
+        ends = {line, (call or name).end_lineno or line}
+        ignored = [unit.ignored[number] for number in ends if number in unit.ignored]
+        if line not in self._lines:
+            self._lines[line] = _SourceLine(unit.lines[line - 1])
+        text = self._lines[line]
+        return Use(
+            api, unit.cell, line, text.column(start), text.column(end), text.hash, ignored, **rest
+        )
+
+
+class _SourceLine:
+    def __init__(self, text: str) -> None:
+        self._is_ascii = text.isascii()
+        self._bytes = text.encode(errors="replace")
+        self.hash = hashlib.sha256(b"".join(self._bytes.split())).hexdigest()[:16]
+
+    def column(self, offset: int | None) -> int:
+        """In characters and from 1, where ast counts bytes from 0. None is the line's end."""
+        if self._is_ascii and offset is not None:
+            return offset + 1
+        return len(self._bytes[:offset].decode(errors="ignore")) + 1
 
 
 def _mere_mentions(node: ast.AST, scope: Scope) -> list[ast.AST]:
@@ -180,12 +208,12 @@ def _mere_mentions(node: ast.AST, scope: Scope) -> list[ast.AST]:
 def _literal(node: ast.expr, scope: Scope) -> Any:
     value, owner = scope.value_of(node)
     # A list that has a name may have been changed since.
-    if isinstance(value, ast.List) and value is not node:
+    if isinstance(value, ast.List | ast.Dict | ast.Set) and value is not node:
         return UNKNOWN
     if isinstance(value, ast.Tuple | ast.List):
         items = [
             UNKNOWN if value is not node and isinstance(item, ast.Name) else _literal(item, owner)
-            for item in value.elts
+            for item in value.elts[:_MOST_ITEMS]
         ]
         return items if isinstance(value, ast.List) else tuple(items)
     for name in owner.dotted(value):

@@ -78,15 +78,19 @@ def _clauses(finding: Finding) -> int:
     return min(map(len, finding.conditions), default=0)
 
 
+def best_first(pairs: Iterable[PairResult]) -> list[PairResult]:
+    """The usable ones of an API's pairs."""
+    return sorted(filter(is_usable, pairs), key=_drawbacks)
+
+
 def advice_in(column: Column, api: str) -> Advice | None:
     """None if no counterpart is usable, or if a baseline's entry is all that is known."""
     pairs = column.by_api.get(api, [])
     if any(map(column.is_bare, pairs)):
         return None
-    usable = list(filter(is_usable, pairs))
-    if not usable:
+    best = next(iter(best_first(pairs)), None)
+    if best is None:
         return None
-    best = min(usable, key=_drawbacks)
     left = _silent_left(best)
     if best.recipe:
         return Advice("", best.recipe.code, "recipe", left, best.weights)

@@ -6,6 +6,7 @@ from pathlib import Path
 from opdiff.baselines.library import baselines_in
 from opdiff.baselines.model import SUFFIXES, BaselineFile
 from opdiff.errors import OpdiffError
+from opdiff.results.masking import mask_trace
 from opdiff.results.merging import merge
 from opdiff.results.model import Results
 from opdiff.results.sameness import first_difference
@@ -15,21 +16,32 @@ from opdiff.survey.stored import stored_columns
 
 
 def read_columns(paths: Sequence[Path]) -> list[Column]:
-    files = list(dict.fromkeys(file for path in paths for file in _files_at(path)))
-    baselines = [file for file in files if file.name.lower().endswith(SUFFIXES)]
-    runs = _joined({str(file): read_results(file) for file in files if file not in baselines})
-    stored = stored_columns([BaselineFile(file) for file in baselines])
-    return in_order([*stored, *(column for run in runs for column in columns_of(run))])
+    baselines: list[Path] = []
+    runs: dict[str, Results] = {}
+    for path in paths:
+        its_baselines, its_runs = _found_at(path)
+        baselines += its_baselines
+        runs |= its_runs
+    stored = stored_columns([BaselineFile(file) for file in dict.fromkeys(baselines)])
+    return in_order([*stored, *(column for run in _joined(runs) for column in columns_of(run))])
 
 
-def _files_at(path: Path) -> list[Path]:
+def _found_at(path: Path) -> tuple[list[Path], dict[str, Results]]:
     """A file, a run's folder, a folder of runs such as `matrix` writes, or one of baselines."""
-    if not path.is_dir():
-        return [path]
-    if (path / RESULTS_FILE).exists():
-        return [path / RESULTS_FILE]
-    if found := [*sorted(path.glob(f"*/{RESULTS_FILE}")), *baselines_in(path)]:
-        return found
+    if path.name.lower().endswith(SUFFIXES) and not path.is_dir():
+        return [path], {}
+    file = path / RESULTS_FILE if path.is_dir() else path
+    if file.exists() or not path.is_dir():
+        run = read_results(file)
+        mask_trace(run)
+        return [], {str(file): run}
+    runs = {str(file): read_results(file) for file in sorted(path.glob(f"*/{RESULTS_FILE}"))}
+    # A trace tells of its owner's model, so it is in a report only when it is named itself.
+    public = {name: run for name, run in runs.items() if not run.trace}
+    if (baselines := baselines_in(path)) or public:
+        return baselines, public
+    if runs:
+        raise OpdiffError(f"{path} holds only traces; name a trace's own folder to report on it")
     raise OpdiffError(f"{path} holds no {RESULTS_FILE} and no baseline")
 
 

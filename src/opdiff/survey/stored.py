@@ -42,9 +42,21 @@ def stored_files(
     return chosen
 
 
-def newest(files: Sequence[BaselineFile]) -> list[BaselineFile]:
-    """One for each target."""
-    return list({file.identity.target: file for file in files}.values())
+def newest(files: Sequence[BaselineFile], apis: Collection[str] = ()) -> list[BaselineFile]:
+    """For each target, the newest of those that have most of the APIs: one may hold only a few."""
+    wanted = set(apis)
+    by_cover = sorted(files, key=lambda file: len(wanted & file.apis))
+    chosen = {file.identity.target: file for file in by_cover}
+    return [chosen[target] for target in sorted(chosen)]
+
+
+def newest_for_each(files: Sequence[BaselineFile], apis: Collection[str]) -> dict[str, Column]:
+    """Of one target's baselines, by API: the newest that has it, or else the newest of all."""
+    wanted: dict[BaselineFile, set[str]] = defaultdict(set)
+    for api in apis:
+        wanted[next((file for file in reversed(files) if api in file.apis), files[-1])].add(api)
+    columns = {file: _column(file, own) for file, own in wanted.items()}
+    return {api: columns[file] for file, own in wanted.items() for api in own}
 
 
 def _rank(identity: Identity) -> tuple[object, ...]:

@@ -5,6 +5,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from opdiff.catalogue.model import Pair
+from opdiff.results.masking import masked_source
 from opdiff.results.model import (
     GRAVEST_FIRST,
     Finding,
@@ -31,6 +32,7 @@ _TELLING_FIRST: tuple[Status, ...] = (
 class Ledger:
     def __init__(self, lines: list[Line]) -> None:
         self.lines: dict[tuple[str, int, str], TracedLine] = {}
+        self.sources: dict[tuple[str, int], str] = {}
         self.pairs: dict[str, PairResult] = {}
         for line in lines:
             self.line(line)
@@ -38,10 +40,11 @@ class Ledger:
     def line(self, line: Line) -> TracedLine:
         key = (line.file, line.line, line.api)
         if key not in self.lines:
+            self.sources[shown(line.file), line.line] = line.source
             self.lines[key] = TracedLine(
                 file=shown(line.file),
                 line=line.line,
-                source=line.source,
+                source=masked_source(line.source),
                 torch_api=line.api,
                 calls=line.calls,
                 not_replayed=list(line.skipped),
@@ -65,12 +68,14 @@ class Ledger:
         if record.called_at and record.called_at != (record.file, record.line):
             _add_once(line.called_at, f"{shown(record.called_at[0])}:{record.called_at[1]}")
 
-    def add(self, record: Record, pair: Pair, replay: Replay) -> None:
+    def add(self, record: Record, pair: Pair, replay: Replay, counterparts: int) -> None:
         line, result = self.line(record), self.pair(pair)
         key = (pair.target, pair.target_api)
         outcome = next((o for o in line.outcomes if (o.target, o.target_api) == key), None)
         if outcome is None:
-            line.outcomes.append(outcome := TracedOutcome(*key, "untested"))
+            line.outcomes.append(
+                outcome := TracedOutcome(*key, "untested", counterparts=counterparts)
+            )
         for kept in (outcome, result):
             if _TELLING_FIRST.index(replay.status) <= _TELLING_FIRST.index(kept.status):
                 kept.status, kept.reason = replay.status, replay.reason

@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 
 from opdiff.inputs import dtypes
-from opdiff.inputs.values import Call, Tensor, Use
+from opdiff.inputs.values import Call, DType, Tensor, Use
 from opdiff.plan.positions import by_position
 from opdiff.plan.space import Space
 from opdiff.programs.layers import OUTPUT
 from opdiff.programs.views import RAW
+from opdiff.results.masking import masked
 from opdiff.trace.recording import Fingerprint, Record, is_optimizer
 from opdiff.workers.outcomes import Outcome, Output, Returned
 
@@ -45,6 +46,7 @@ def rebuilt(
     if any(isinstance(x, Tensor) and x.dtype not in dtypes.ALL for x in call.leaves()):
         raise NotReplayed("it has a dtype that opdiff does not compare")
     call.state = {name: tensor.data for name, tensor in state.items()}
+    call.state_dtype = next((DType(tensor.dtype) for tensor in state.values()), None)
     if record.training is not None and (case.uses or case.has_weights):
         call.use = Use.TRAINING if record.training else Use.EVAL
     if case.policy.is_random:
@@ -108,28 +110,34 @@ def _few_elements(call: Call, record: Record) -> tuple[Call, str]:
     return call, "by distribution"
 
 
-def check_repeats(recorded: Fingerprint | None, outcome: Outcome, has_values: bool) -> None:
+def check_repeats(
+    recorded: Fingerprint | None, outcome: Outcome, has_values: bool, under_autocast: bool
+) -> None:
     """A call that we rebuilt wrongly must never pass for the script's."""
+    if why := _mismatch(recorded, outcome, has_values):
+        raise NotReplayed("it ran under autocast" if under_autocast else why)
+
+
+def _mismatch(recorded: Fingerprint | None, outcome: Outcome, has_values: bool) -> str:
     if not isinstance(outcome, Returned):
-        raise NotReplayed(f"torch rejects the call as opdiff rebuilt it: {outcome}")
+        return f"torch rejects the call as opdiff rebuilt it: {masked(str(outcome))}"
     if recorded is None:
-        return
+        return ""
     first = _first_tensor(outcome.output.at([RAW]) or outcome.output.at([OUTPUT]) or outcome.output)
     if (
         first is None
         or first.data is None
         or (list(first.data.shape), first.dtype) != (recorded.shape, recorded.dtype)
     ):
-        raise NotReplayed(
-            "torch gives another shape or dtype outside the script, as after autocast"
-        )
+        return "torch gives another shape or dtype outside the script"
     ours, theirs = (
         first.data.reshape(-1)[:: recorded.step].real.astype(float),
         np.array(recorded.values),
     )
     slack = _REPEATS_WITHIN * abs(theirs[np.isfinite(theirs)]).max(initial=0)
     if has_values and not np.allclose(ours, theirs, rtol=0, atol=slack, equal_nan=True):
-        raise NotReplayed("torch gives other values outside the script")
+        return "torch gives other values outside the script"
+    return ""
 
 
 def _first_tensor(output: Output) -> Output | None:

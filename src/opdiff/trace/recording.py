@@ -3,7 +3,7 @@
 import json
 import os
 import subprocess
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -53,6 +53,9 @@ class Record(Line, kw_only=True):
     state: list[tuple[str, Any]]
     result: Fingerprint | None
     trains: bool = False
+    under_autocast: bool = False
+    stores_item: bool = False
+    """As `x[i] += y` does, which writes its result back."""
     training: bool | None = None
     called_at: tuple[str, int] | None = None
     origins: list[tuple[str, str]] = []
@@ -63,9 +66,14 @@ def is_optimizer(case: Case) -> bool:
 
 
 def record(
-    command: Sequence[str], python: str, cases: Mapping[str, Case], limits: Limits, folder: Path
+    command: Sequence[str],
+    python: str,
+    cases: Mapping[str, Case],
+    limits: Limits,
+    folder: Path,
+    watch: Callable[[int], None],
 ) -> int:
-    """The script's exit status."""
+    """The script's exit status. `watch` is told its process id."""
     apis = sorted(
         (api for api in cases if api.startswith("torch.")), key=lambda a: (-usage().get(a, 0), a)
     )
@@ -83,6 +91,7 @@ def record(
     try:
         with subprocess.Popen([python, launch.__file__, folder, *command], env=variables) as script:
             try:
+                watch(script.pid)
                 return script.wait()
             except KeyboardInterrupt:
                 script.terminate()

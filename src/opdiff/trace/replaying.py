@@ -1,12 +1,12 @@
 """Replays one recorded call through a pair's documented port, and through its fix."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from opdiff.catalogue.forms import is_in_place
 from opdiff.catalogue.model import Pair
-from opdiff.findings.describe import write_finding
 from opdiff.findings.divergence import KINDS, Divergence, severity_of
 from opdiff.findings.fixes import fixed
 from opdiff.findings.phases import trials_for
@@ -16,16 +16,17 @@ from opdiff.findings.trials import Trials
 from opdiff.inputs.choices import Sample
 from opdiff.oracle.verdict import Aspect, Note, Verdict
 from opdiff.programs.binding import Installed
-from opdiff.programs.program import Program
 from opdiff.programs.spellings import Bound, naming
+from opdiff.results.masking import masked
 from opdiff.results.model import Finding, Fix, PairResult, Phase, Status
+from opdiff.trace.privacy import PrivateFiles
+from opdiff.trace.recording import Record
 from opdiff.workers.outcomes import Returned
 from opdiff.workers.worker import Worker
 
 _LONG_SUM = 128
 """Epsilons of the largest element: the usual rounding of a sum of 16,000 terms."""
-StoreInputs = Callable[[Program, Program], str]
-"""Gives the file that holds the programs' arrays, or "" if they are small enough to print."""
+_ONLY_REBINDS = "it makes a new tensor, so other names for the old one keep its values"
 
 
 @dataclass
@@ -42,9 +43,9 @@ class Replayer:
     worker: Worker
     result: PairResult
     """Gathers what the pair's calls have in common."""
-    store: StoreInputs
+    files: PrivateFiles
 
-    def replay(self, sample: Sample, place: str, trains: bool) -> Replay:
+    def replay(self, sample: Sample, place: str, record: Record) -> Replay:
         pair, result = self.pair, self.result
         # Each call gets a new process, so that none is blamed for what an earlier one left.
         self.worker.restart()
@@ -56,13 +57,14 @@ class Replayer:
         self._describe(forward, installed, sample)
         verdict = forward.verdict(sample)
         if refusal := verdict.differences.get(Aspect.REFUSED):
-            return Replay("unsupported", refusal.summary)
+            return Replay("unsupported", masked(refusal.summary))
+        self._reword_augmented(verdict, record)
         if not verdict.judged or (Note.INCONCLUSIVE in verdict.notes and not verdict.differences):
             return Replay("untested", Note.INCONCLUSIVE.value)
         result.compared += 1
         findings = list(self._findings(forward, sample, place))
         reason = ""
-        if trains and (backward := trials_for("backward", forward)):
+        if record.trains and (backward := trials_for("backward", forward)):
             gradients = backward.verdict(sample)
             result.gradients_compared += Aspect.VALUE in gradients.judged
             findings += self._findings(backward, sample, place)
@@ -75,22 +77,32 @@ class Replayer:
         result.torch_signatures = list(self.reference.installed.signatures)
         result.target_signatures = list(installed.signatures)
         result.renames = dict(side.spelling.renames) if isinstance(side.spelling, Bound) else {}
-        result.call = result.call or side.call_text(sample.call)
+        result.call = result.call or masked(side.call_text(sample.call))
         result.weights |= self.pair.port.weights.changes(list(sample.call.state))
+
+    def _reword_augmented(self, verdict: Verdict, record: Record) -> None:
+        """`x += y` changes `x` either way. Only an alias can tell, and none after `x[i] += y`."""
+        difference = verdict.differences.get(Aspect.MUTATION)
+        if not difference or not self._is_augmented:
+            return
+        if record.stores_item:
+            del verdict.differences[Aspect.MUTATION]
+        else:
+            verdict.differences[Aspect.MUTATION] = replace(difference, summary=_ONLY_REBINDS)
+
+    @property
+    def _is_augmented(self) -> bool:
+        return is_in_place(self.pair.torch_api) and self.pair.torch_api.endswith("__")
 
     def _findings(self, trials: Trials, sample: Sample, place: str) -> Iterator[Finding]:
         verdict = trials.verdict(sample)
         for aspect, difference in verdict.differences.items():
             if aspect in KINDS and self._counts(aspect, verdict):
-                # After `x += y`, only another name for `x` could tell.
-                needs_alias = aspect is Aspect.MUTATION and "Tensor.__i" in self.pair.torch_api
+                needs_alias = aspect is Aspect.MUTATION and self._is_augmented
                 severity = severity_of(aspect, difference, needs_edge_input=needs_alias)
                 when = "in the backward pass, " * (trials.phase == "backward") + f"at {place}"
                 divergence = Divergence(aspect, sample, severity, when, phase=trials.phase)
-                inputs = self.store(*trials.programs(sample, None))
-                finding = write_finding(self.pair, trials, divergence, verdict, inputs)
-                finding.new = False
-                yield finding
+                yield self.files.finding(self.pair, trials, divergence, verdict)
 
     def _counts(self, aspect: Aspect, verdict: Verdict) -> bool:
         """The oracle's envelope suits short sums. A real layer adds thousands of terms."""

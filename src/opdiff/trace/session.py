@@ -1,10 +1,8 @@
 """`opdiff trace`, from the script to the report."""
 
-import os
-import tempfile
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, closing
+from dataclasses import dataclass
 from functools import partial
 from itertools import groupby
 from pathlib import Path
@@ -19,70 +17,105 @@ from opdiff.findings.reference import Reference
 from opdiff.findings.trials import Trials
 from opdiff.inputs.choices import Recipe, Sample
 from opdiff.plan.space import Space
+from opdiff.results.inputs import INPUTS_FOLDER, make_private, move_inputs
+from opdiff.results.masking import masked
 from opdiff.results.model import Results, Trace
-from opdiff.results.store import RESULTS_FILE, read_results
 from opdiff.run.environments import find_environments, framework_of
-from opdiff.run.output import locked, write_run
-from opdiff.run.preflight import Run, check_writable
+from opdiff.run.folder import RunFolder, displacement_lines
+from opdiff.run.preflight import Run
 from opdiff.run.settings import Settings
-from opdiff.trace.inputs import remove_unused, store_inputs
+from opdiff.trace.counterparts import as_prescribed, counterparts
+from opdiff.trace.guard import guarded
 from opdiff.trace.ledger import Ledger, shown
+from opdiff.trace.privacy import PrivateFiles
 from opdiff.trace.rebuilding import NotReplayed, check_repeats, rebuilt
 from opdiff.trace.recording import Limits, Record, read_records, record, values_of
 from opdiff.trace.replaying import Replay, Replayer
 from opdiff.workers.process import Disturbed
 from opdiff.workers.worker import Worker
 
+_RECORDING = ".opdiff-recording"
 
-def run_trace(command: Sequence[str], settings: Settings, limits: Limits) -> tuple[Results, str]:
-    """The results, and what keeps them from being whole, if anything does."""
-    out = Path(settings.out)
-    check_writable(out)
-    if (out / RESULTS_FILE).exists() and read_results(out).trace is None:
-        raise OpdiffError(f"{out} holds a run of the suite; choose another --out")
-    run = Run(settings, find_environments(settings)[0], dict.fromkeys(settings.targets))
+
+@dataclass(frozen=True)
+class Traced:
+    results: Results
+    sources: Mapping[tuple[str, int], str]
+    """By file and line, with the literals that the results leave out."""
+    notices: list[str]
+    failure: str
+    """What keeps the results from being whole, if anything does."""
+
+
+def run_trace(command: Sequence[str], settings: Settings, limits: Limits) -> Traced:
     with ExitStack() as stack:
-        stack.callback(os.close, locked(out))
-        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="opdiff-trace-")))
+        out = stack.enter_context(closing(RunFolder(Path(settings.out))))
+        if out.displaced and not out.displaced.is_trace:
+            raise OpdiffError(f"{out.path} holds a run of the suite; choose another --out")
+        make_private(out.path / INPUTS_FOLDER)
+        run = Run(settings, find_environments(settings)[0], dict.fromkeys(settings.targets))
+        recording = out.path / INPUTS_FOLDER / _RECORDING
+        watch = stack.enter_context(guarded(recording))
         cases = {pair.torch_api: pair.case for pair in all_pairs()}
-        status = record(command, settings.pythons["reference"], cases, limits, folder)
-        failure = f"the script ended with status {status}" * bool(status)
-        records, lines = read_records(folder)
+        status = record(command, settings.pythons["reference"], cases, limits, recording, watch)
+        records, lines = read_records(recording)
         if not records and not lines:
-            raise OpdiffError(failure or "the script made no torch call in its main thread")
+            why = _ending(status) or "the script made no torch call in its main thread"
+            raise OpdiffError(f"nothing was checked: {why}")
         workers = {
             role: stack.enter_context(
                 closing(Worker(framework_of(role), settings.pythons[role], environment.device))
             )
             for role, environment in run.environments.items()
         }
-        ledger = Ledger(lines)
-        _Replays(run, workers, folder, ledger).run(records, cases)
+        ledger, files = Ledger(lines), PrivateFiles(recording)
+        _Replays(run, workers, files, ledger, records).run(cases)
         results = run.results([ledger.pairs[name] for name in sorted(ledger.pairs)], not status)
         in_order = sorted(ledger.lines.values(), key=lambda line: (line.file, line.line))
-        results.trace = Trace(shown(command[0]), in_order)
-        write_run(results, out)
-        remove_unused(out, (f.reproducer for pair in results.pairs for f in pair.findings))
+        results.trace = Trace(shown(command[0]), in_order, holds_values=False)
+        out.make_room()
+        needed = files.names_for([f for pair in results.pairs for f in pair.findings])
+        move_inputs(recording, out.path / INPUTS_FOLDER, needed)
+        out.write(results)
+    return Traced(results, ledger.sources, displacement_lines(out), _failure(results, status))
+
+
+def _ending(status: int) -> str:
+    return f"the script ended with status {status}" if status else ""
+
+
+def _failure(results: Results, status: int) -> str:
+    if status:
+        return _ending(status)
     if broken := [pair for pair in results.pairs if pair.status == "harness-error"]:
-        failure = failure or f"opdiff itself failed on {broken[0].name}: {broken[0].reason}"
-    return results, failure
+        return f"opdiff itself failed on {broken[0].name}: {broken[0].reason}"
+    if unchecked := [
+        target
+        for target in results.baselines
+        if not any(pair.compared for pair in results.pairs if pair.target == target)
+    ]:
+        return f"nothing was checked on {' or '.join(unchecked)}: no call could be replayed there"
+    return ""
 
 
 class _Replays:
-    def __init__(self, run: Run, workers: dict[str, Worker], folder: Path, ledger: Ledger) -> None:
+    def __init__(
+        self,
+        run: Run,
+        workers: dict[str, Worker],
+        files: PrivateFiles,
+        ledger: Ledger,
+        records: list[Record],
+    ) -> None:
         self._workers = workers
-        self._folder = folder
+        self._files = files
         self._ledger = ledger
-        self._targets = run.settings.targets
-        self._store = partial(store_inputs, Path(run.settings.out))
-        self._pairs: dict[tuple[str, str], list[Pair]] = defaultdict(list)
-        for pair in all_pairs():
-            if pair.target in self._targets and (pair.target_api or pair.port.call):
-                version = run.environments[pair.target].version
-                self._pairs[pair.torch_api, pair.target].append(pair.of_version(version))
+        self._records = records
+        apis = {record.api for record in records}
+        self._pairs = {target: counterparts(run, target, apis) for target in run.settings.targets}
 
-    def run(self, records: list[Record], cases: Mapping[str, Case]) -> None:
-        ordered = sorted(records, key=lambda record: record.api)
+    def run(self, cases: Mapping[str, Case]) -> None:
+        ordered = sorted(self._records, key=lambda record: record.api)
         shown = track(ordered, "Replaying calls", console=Console(stderr=True), transient=True)
         for api, own in groupby(shown, key=lambda record: record.api):
             reference = Reference(Space(cases[api], 0), api, self._workers["reference"])
@@ -93,30 +126,24 @@ class _Replays:
                     self._ledger.skip(each, str(reason))
                 reference.forget()
 
-    def _counterparts(self, api: str, target: str) -> list[list[Pair]]:
-        """The documented ones, and those of the same name in case none of these runs."""
-        pairs = self._pairs[api, target]
-        return [[pair for pair in pairs if bool(pair.claims) is wanted] for wanted in (True, False)]
-
     def _weight_name(self, target: str, api: str, name: str) -> str:
-        names = (pair.port.weights.name_of(name) for pair in self._pairs[api, target])
+        names = (pair.port.weights.name_of(name) for pair in self._pairs[target][api])
         return next((other.split()[0].removesuffix(".T") for other in names if other != name), name)
 
     def _replay(self, record: Record, reference: Reference) -> None:
-        values = values_of(record, self._folder)
+        values = values_of(record, self._files.folder)
         sample, change = None, ""
-        for target in self._targets:
+        for target, pairs in self._pairs.items():
             if sample is None or record.origins:
                 call, change = rebuilt(
                     record, *values, reference.space, partial(self._weight_name, target)
                 )
                 sample = Sample(call, Recipe(0))
                 self._check(record, reference, sample, is_changed=bool(change))
-            if not self._pairs[record.api, target]:
+            if not pairs[record.api]:
                 self._ledger.skip(record, f"no counterpart in {target} is known")
-            for pairs in self._counterparts(record.api, target):
-                statuses = [self._through(pair, record, reference, sample) for pair in pairs]
-                if not set(statuses) <= {"missing", "unsupported"}:
+            for pair in pairs[record.api]:
+                if self._through(pair, record, reference, sample) not in ("missing", "unsupported"):
                     break
         self._ledger.count(record, change)
 
@@ -129,6 +156,7 @@ class _Replays:
             None if case.policy.is_random else record.result,
             expected,
             case.policy.values and not is_changed,
+            record.under_autocast,
         )
         if case.has_weights and reference.shapes_of(sample.call) != {
             n: x.shape for n, x in sample.call.state.items()
@@ -137,14 +165,15 @@ class _Replays:
 
     def _through(self, pair: Pair, record: Record, reference: Reference, sample: Sample) -> str:
         worker, line = self._workers[pair.target], self._ledger.line(record)
-        replayer = Replayer(pair, reference, worker, self._ledger.pair(pair), self._store)
+        replayer = Replayer(pair, reference, worker, self._ledger.pair(pair), self._files)
         try:
-            replay = replayer.replay(sample, f"{line.file}:{line.line}", record.trains)
+            place = f"{line.file}:{line.line}"
+            replay = replayer.replay(as_prescribed(sample, pair), place, record)
         except Disturbed as error:
             replay = Replay("harness-error", str(error))
         except OpdiffError:
             raise
         except Exception as error:
-            replay = Replay("harness-error", f"{type(error).__name__}: {error}")
-        self._ledger.add(record, pair, replay)
+            replay = Replay("harness-error", masked(f"{type(error).__name__}: {error}"))
+        self._ledger.add(record, pair, replay, len(self._pairs[pair.target][record.api]))
         return replay.status

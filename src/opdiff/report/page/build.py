@@ -2,6 +2,7 @@
 
 import base64
 import gzip
+import re
 from collections.abc import Mapping, Sequence
 from importlib import resources
 from pathlib import Path
@@ -9,13 +10,15 @@ from string import Template
 
 import msgspec
 
-from opdiff.files import write_atomically
+from opdiff.files import check_own, write_atomically
 from opdiff.report.page.index import index_of
 from opdiff.report.page.listings import Steps, listings
 from opdiff.report.page.pairs import pair_chunks
 from opdiff.survey.column import Column
 
 PAGE_FILE = "index.html"
+_MARK = re.compile(rb'<link rel="icon" href="data:,">\s*<title>opdiff</title>')
+"""Every release's page has it."""
 _SCRIPTS = (
     "dom",
     "state",
@@ -31,8 +34,13 @@ _SCRIPTS = (
 )
 
 
+def check_page(folder: Path) -> None:
+    check_own(folder / PAGE_FILE, _MARK)
+
+
 def write_page(columns: Sequence[Column], folder: Path, failures: Mapping[str, str] = {}) -> Path:
     """`failures` says why a release that was asked for has no column."""
+    check_page(folder)
     steps = Steps(columns)
     chunks = pair_chunks(columns) | listings(columns, steps)
     # With no "<" in it, nothing in the data can end its element.

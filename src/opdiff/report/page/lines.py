@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from opdiff.report.page.texts import both, measured
-from opdiff.report.traced import doubts_about, findings_by_line
+from opdiff.report.traced import coverage_of, doubts_about, findings_by_line
 from opdiff.results.model import Finding, TracedLine
 from opdiff.survey.column import Column
 
@@ -14,7 +14,8 @@ def traced_lines(columns: Sequence[Column]) -> dict[str, Any] | None:
     run = columns[0].run if columns else None
     if run is None or run.trace is None or any(column.run is not run for column in columns):
         return None
-    return {"script": run.trace.script, "lines": [_line(*item) for item in findings_by_line(run)]}
+    lines = [_line(*item) for item in findings_by_line(run)]
+    return {"script": run.trace.script, "coverage": coverage_of(run), "lines": lines}
 
 
 def _line(line: TracedLine, found: dict[str, Finding]) -> dict[str, Any]:

@@ -86,7 +86,7 @@ class Functions(TorchFunctionMode):
         kwargs, name = kwargs or {}, getattr(function, "__name__", "")
         if not self.is_recording or _BOOKKEEPING.fullmatch(name):
             return function(*args, **kwargs)
-        site, is_internal, is_operator = caller()
+        site, is_internal, is_operator, stores_item = caller()
         api = _operator(name) if is_operator else self._apis.get(id(function))
         if is_internal:
             return function(*args, **kwargs)
@@ -100,7 +100,9 @@ class Functions(TorchFunctionMode):
                 **{str(at): value for at, value in enumerate(args)},
                 **given_keywords(function, kwargs, site),
             }
-            end = self._journal.begin(site, api, arguments, {}, trains=is_trained(arguments))
+            end = self._journal.begin(
+                site, api, arguments, {}, trains=is_trained(arguments), stores_item=stores_item
+            )
             result = function(*args, **kwargs)
             end(result)
         return result

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import torch
 
 from .sites import Site
 from .values import Unrecordable, encoded, fingerprint, outline, tensors_in, traits
@@ -78,6 +79,7 @@ class Journal:
             "file": site.file,
             "line": site.line,
             "source": site.source,
+            "under_autocast": torch._C._is_any_autocast_enabled(),
             **facts,
             # As pairs, so that no name of the user's is read as a tag.
             "arguments": [(name, encoded(value, arrays)) for name, value in arguments.items()],
@@ -123,5 +125,7 @@ def _items_in(value: Any) -> int:
 
 
 def _reason(error: Exception) -> str:
-    text = str(error).partition("\n")[0][:150]
-    return text if isinstance(error, Unrecordable) else f"it could not be copied: {text}"
+    # Another error's words may quote the data.
+    if isinstance(error, Unrecordable):
+        return str(error)
+    return f"it could not be copied: {type(error).__name__}"

@@ -84,7 +84,7 @@ class Optimizers:
             with self._functions.paused():
                 self._sample(course, optimizer)
         except Exception as error:
-            course.problem = f"its gradients could not be copied: {error}"[:150]
+            course.problem = f"its gradients could not be copied: {type(error).__name__}"
 
     def _sample(self, course: _Course, optimizer: Any) -> None:
         if course.steps > MOST_STEPS:

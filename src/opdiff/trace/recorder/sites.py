@@ -17,6 +17,8 @@ _TORCH = str(Path(torch.__file__).parent / "_")[:-1]
 _ON_THE_WAY = ("overrides.py", "_tensor.py", "functional.py", "_jit_internal.py", "_device.py")
 """The files through which a call of the user's reaches a kernel."""
 _OPERATORS = ("BINARY_", "INPLACE_", "UNARY_", "COMPARE_OP")
+_SHUFFLES = ("CACHE", "SWAP", "ROT_")
+_ITEM_STORES = ("STORE_SUBSCR", "STORE_SLICE")
 _LONGEST_CALL = 12
 
 
@@ -43,6 +45,8 @@ class Caller(NamedTuple):
     is_internal: bool
     """torch made the call for its own ends, as a DataLoader stacks its items."""
     is_operator: bool
+    stores_item: bool
+    """The result goes straight into a subscript, as that of `x[i] += y` does."""
 
 
 def caller() -> Caller:
@@ -54,9 +58,12 @@ def caller() -> Caller:
             is_internal = True
             in_layer |= frame.f_code.co_name == "forward"
         frame = frame.f_back
-    operation = dis.opname[frame.f_code.co_code[frame.f_lasti]]
+    code, at = frame.f_code.co_code, frame.f_lasti
+    operations = (dis.opname[code[later]] for later in range(at, len(code), 2))
+    is_operator = next(operations).startswith(_OPERATORS)
+    following = next((name for name in operations if not name.startswith(_SHUFFLES)), "")
     site = Site(frame.f_code.co_filename, frame.f_lineno)
-    return Caller(site, is_internal and not in_layer, operation.startswith(_OPERATORS))
+    return Caller(site, is_internal and not in_layer, is_operator, following in _ITEM_STORES)
 
 
 @cache

@@ -1,14 +1,14 @@
 // A trace, by source line. It takes the place of the first screen.
 function traceView() {
-  const { script, lines } = index.trace;
+  const { script, lines, coverage: [whole, partly, all] } = index.trace;
   const [troubled, calm] = [true, false].map((wanted) =>
     lines.filter((line) => (line.doubts.length > 0 || line.outcomes.some((outcome) => outcome.findings.length)) === wanted));
   return [
     h("h1", null, t("Trace of {script}", { script })),
+    h("p", { class: whole < all ? "notice" : "" }, t("Checked {whole} of {all} places, and {partly} more in part.", { whole, partly, all })),
     h("p", null, t("Each distinct call was replayed with torch's own inputs on {versions}. Agreement holds for these calls only.", {
       versions: columns.map((column) => `${column.title} (${column.device})`).join(", "),
     })),
-    h("p", { class: "notice" }, t("This report holds data and weights from the script.")),
     index.notices.map((notice) => h("p", { class: "notice" }, say(notice))),
     section(t("Lines to look at ({count})", { count: troubled.length }), longList(troubled, tracedLine)),
     section(t("Lines with no finding ({count})", { count: calm.length }), longList(calm, tracedLine)),
