@@ -1,1 +1,1 @@
-pytest_plugins = ["opdiff.plugin"]
+pytest_plugins = ["opdiff.run.plugin"]

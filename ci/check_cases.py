@@ -5,8 +5,8 @@ import sys
 from pathlib import Path
 from statistics import median
 
-from opdiff.results.health import weaknesses
-from opdiff.results.store import read_results
+from opdiff.record.health import weaknesses
+from opdiff.record.store import read_results
 
 LEAST_MEDIAN = 100
 

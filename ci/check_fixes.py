@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from opdiff.catalogue.tables import usage
-from opdiff.results.store import read_results
+from opdiff.record.store import read_results
 
 MOST_USED = 200
 GOAL = 0.9

@@ -9,8 +9,8 @@ from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from opdiff.results.model import Finding, PairResult
-from opdiff.results.store import read_results
+from opdiff.record.model import Finding, PairResult
+from opdiff.record.store import read_results
 from opdiff.run.capacity import automatic_jobs
 
 _ATTEMPTS = 4

@@ -12,12 +12,12 @@ from fnmatch import fnmatchcase
 
 from opdiff.catalogue.model import Pair, Port
 from opdiff.catalogue.pairs import join
-from opdiff.plan.covering import Depth
-from opdiff.results.health import weaknesses
-from opdiff.results.model import Environment, Finding, PairResult
-from opdiff.run.laboratory import Laboratory
+from opdiff.record.health import weaknesses
+from opdiff.record.model import Environment, Finding, PairResult
 from opdiff.run.preflight import Run
+from opdiff.run.runner import Runner
 from opdiff.run.settings import make_settings
+from opdiff.search.covering import Depth
 
 
 def arguments() -> argparse.Namespace:
@@ -87,17 +87,17 @@ def main() -> None:
 
     cpu = dict.fromkeys(("reference", *targets), Environment("", "cpu", "", "", ""))
     run = Run(make_settings(target=targets, profile=options.profile), cpu, {}, {})
-    laboratory = Laboratory(run, Depth.SINGLES if options.quick else None)
+    runner = Runner(run, Depth.SINGLES if options.quick else None)
     statuses: Counter[str] = Counter()
     seen: set[tuple[str, ...]] = set()
     try:
         for pair in pairs:
             start = time.process_time()
-            result = laboratory.examine(pair)
+            result = runner.examine(pair)
             statuses[f"{result.target} {result.status}"] += 1
             print_pair(result, time.process_time() - start, seen, options.full)
     finally:
-        laboratory.close()
+        runner.close()
     print("A finding that an earlier pair had too is left out.", dict(sorted(statuses.items())))
 
 

@@ -9,7 +9,7 @@ import psutil
 
 from opdiff.inputs.codec import encode_call
 from opdiff.inputs.values import Call
-from opdiff.results.model import BaselineUsed, Environment, Finding, PairResult, Results, Witness
+from opdiff.record.model import BaselineUsed, Environment, Finding, PairResult, Results, Witness
 
 ROOT = Path(__file__).parent.parent
 

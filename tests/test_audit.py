@@ -4,13 +4,13 @@ import random
 import pytest
 from helpers import a_finding, a_pair, a_run, opdiff
 
-from opdiff.audit.cells import MOST_BYTES
-from opdiff.audit.notes import claim_of
-from opdiff.audit.table import Row, Unreadable, read_table
-from opdiff.audit.verdicts import audit
+from opdiff.answers.existence import exists
+from opdiff.answers.measurement import measurements_of
 from opdiff.errors import OpdiffError
-from opdiff.survey.column import columns_of
-from opdiff.survey.existence import exists
+from opdiff.tools.audit.cells import MOST_BYTES
+from opdiff.tools.audit.notes import claim_of
+from opdiff.tools.audit.table import TableRow, Unreadable, read_table
+from opdiff.tools.audit.verdicts import audit
 
 HEADER = ["序号", "PyTorch API", "PaddlePaddle API", "备注"]
 ROWS = [
@@ -69,11 +69,15 @@ def test_a_variant_reads_like_the_clean_file(tmp_path, content):
 
 def test_a_row_that_lost_a_column_is_named_and_never_guessed(tmp_path):
     rows = read(tmp_path, markdown([ROWS[0], ["2", "paddle.mod", "功能一致"], ROWS[2]]))
-    assert [(type(row), row.line) for row in rows] == [(Row, 3), (Unreadable, 4), (Row, 5)]
+    assert [(type(row), row.line) for row in rows] == [
+        (TableRow, 3),
+        (Unreadable, 4),
+        (TableRow, 5),
+    ]
     rows = read(tmp_path, "序号PyTorch APIPaddlePaddle API备注\n1paddle.numel功能一致\n")
     assert [(type(row), row.line) for row in rows] == [(Unreadable, 2)]
     rows = read(tmp_path, separated(",").replace("padle", '"padle'))
-    assert [type(row) for row in rows] == [Unreadable] + [Row] * (len(ROWS) - 1)
+    assert [type(row) for row in rows] == [Unreadable] + [TableRow] * (len(ROWS) - 1)
 
 
 def test_damage_to_one_row_changes_no_other(tmp_path):
@@ -138,9 +142,9 @@ def test_only_a_listed_namespace_can_lack_a_name():
 
 def test_a_baseline_alone_never_contradicts_by_what_might_be_allowed():
     def verdict(**changes):
-        (column,) = columns_of(a_run(a_pair(findings=[a_finding(**changes)])))
+        (column,) = measurements_of(a_run(a_pair(findings=[a_finding(**changes)])))
         column.bare = set(column.pairs)
-        row = Row(1, "torch.sin", "paddle", "paddle.sin", "same")
+        row = TableRow(1, "torch.sin", "paddle", "paddle.sin", "same")
         return audit([row], {"paddle": column}).rows[0].verdict
 
     assert verdict() == "contradicted"

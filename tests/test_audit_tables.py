@@ -8,12 +8,12 @@ import pytest
 from helpers import a_finding, a_pair, a_run, opdiff
 from openpyxl import Workbook
 
-from opdiff.audit.table import Row, Unreadable, read_table
-from opdiff.audit.verdicts import audit
+from opdiff.answers.measurement import measurements_of
 from opdiff.errors import OpdiffError
-from opdiff.report.audited import as_text
-from opdiff.results.model import VendorClaim
-from opdiff.survey.column import columns_of
+from opdiff.record.model import VendorClaim
+from opdiff.tools.audit.table import TableRow, Unreadable, read_table
+from opdiff.tools.audit.text import as_text
+from opdiff.tools.audit.verdicts import audit
 
 HEADER = "| 序号 | Pytorch API | Paddle API | 备注 |\n|---|---|---|---|\n"
 LINK = "[差异对比](https://example.invalid/a.md)"
@@ -44,7 +44,7 @@ def saved(tmp_path, content):
 
 
 def audited(path, **pair):
-    (column,) = columns_of(a_run(a_pair(**pair)))
+    (column,) = measurements_of(a_run(a_pair(**pair)))
     return audit(read_table(path), {"paddle": column, "mindspore": column})
 
 
@@ -171,16 +171,16 @@ def test_parameters_that_a_row_does_not_name_cannot_contradict_it(tmp_path):
 def test_markdown_is_read_as_it_is_shown(tmp_path):
     row = "| 1 | **torch.Tensor.__and__** | [`paddle.sin`](<a b> 'a)') | a \\| b &amp; <i>c</i> |"
     (read,) = read_table(saved(tmp_path, HEADER + row))
-    assert read == Row(3, "torch.Tensor.__and__", "paddle", "paddle.sin", "a | b & c")
+    assert read == TableRow(3, "torch.Tensor.__and__", "paddle", "paddle.sin", "a | b & c")
 
 
 @pytest.mark.parametrize(
     ("above", "below", "kind"),
     [
-        ("", "", Row),
-        ("| No | From | To | Remark |\n|-|-|-|-|\n", "", Row),
-        (f"{HEADER}\n    ", "", Row),
-        (HEADER, "\n---", Row),
+        ("", "", TableRow),
+        ("| No | From | To | Remark |\n|-|-|-|-|\n", "", TableRow),
+        (f"{HEADER}\n    ", "", TableRow),
+        (HEADER, "\n---", TableRow),
         (HEADER, " more |", Unreadable),
         (HEADER.replace("备注 |", "备注 | 说明 |"), "", Unreadable),
         (f"{HEADER}\n```\n", "\n```", Unreadable),
@@ -195,7 +195,11 @@ def test_no_markdown_row_is_dropped(tmp_path, above, below, kind):
 
 def test_a_library_built_on_torch_is_read_but_swapped_columns_are_not(tmp_path):
     text = "PyTorch,Paddle\ntimm.Mlp,paddle.nn.Linear\npaddle.sin,torch.sin\ntorch.sin,paddle.sin"
-    assert [type(row) for row in read_table(saved(tmp_path, text))] == [Row, Unreadable, Row]
+    assert [type(row) for row in read_table(saved(tmp_path, text))] == [
+        TableRow,
+        Unreadable,
+        TableRow,
+    ]
 
 
 def test_a_workbook_is_read_as_people_save_it(tmp_path):
@@ -220,7 +224,7 @@ def test_what_a_workbook_declares_costs_nothing(tmp_path):
     rewritten(path, rb'<dimension ref="[^"]*"', b'<dimension ref="A1:XFD1048576"')
     merge = b'</sheetData><mergeCells><mergeCell ref="D3:XFD1048576"/></mergeCells>'
     rewritten(path, b"</sheetData>", merge)
-    assert read_table(path) == [Row(2, "torch.sin", "paddle", "paddle.sin", "same")]
+    assert read_table(path) == [TableRow(2, "torch.sin", "paddle", "paddle.sin", "same")]
 
 
 @pytest.mark.parametrize(

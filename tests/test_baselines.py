@@ -3,16 +3,16 @@ import gzip
 import pytest
 from helpers import a_finding, a_pair, a_run
 
-from opdiff.baselines.accept import accept
-from opdiff.baselines.library import SHIPPED, nearest_baselines
-from opdiff.baselines.matching import input_id, is_known
-from opdiff.baselines.model import Identity, read_baseline
 from opdiff.catalogue.model import Pair
 from opdiff.catalogue.pairs import select_pairs
 from opdiff.declare import policy
 from opdiff.errors import OpdiffError
+from opdiff.record import gate
+from opdiff.record.accept import accept
+from opdiff.record.baseline import Identity, read_baseline
+from opdiff.record.library import SHIPPED, nearest_baselines
+from opdiff.record.matching import input_id, is_known
 from opdiff.report.text import summary_lines
-from opdiff.results import gate
 from opdiff.run.replay import as_gone
 
 

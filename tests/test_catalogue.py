@@ -8,13 +8,13 @@ from opdiff.catalogue.model import Case, Pair, Port
 from opdiff.catalogue.pairs import all_rows
 from opdiff.catalogue.signature import parse_signature
 from opdiff.declare import OMIT, Call
-from opdiff.plan.parameters import unvaried
-from opdiff.plan.space import Space
 from opdiff.programs.binding import Installed
 from opdiff.programs.spellings import naming
-from opdiff.results.health import REJECTED, weaknesses
-from opdiff.results.model import PairResult
+from opdiff.record.health import REJECTED, weaknesses
+from opdiff.record.model import PairResult
 from opdiff.run.entries import blank_result
+from opdiff.search.parameters import unvaried
+from opdiff.search.space import Space
 
 ROWS = {row.name: row for row in all_rows()}
 

@@ -5,18 +5,18 @@ import json
 import pytest
 from helpers import a_finding, a_pair, a_run, opdiff
 
-from opdiff.baselines.accept import accept
-from opdiff.baselines.changes import changes_between
-from opdiff.baselines.library import SHIPPED
-from opdiff.baselines.matching import input_id
-from opdiff.baselines.model import read_baseline
-from opdiff.baselines.observed import observed_in, read_observed
 from opdiff.errors import OpdiffError
 from opdiff.inputs.codec import encode_call
 from opdiff.inputs.values import Call
+from opdiff.record.accept import accept
+from opdiff.record.baseline import read_baseline
+from opdiff.record.compare import changes_between
+from opdiff.record.library import SHIPPED
+from opdiff.record.matching import input_id
+from opdiff.record.model import Witness
+from opdiff.record.observed import observed_in, read_observed
+from opdiff.record.store import write_results
 from opdiff.report.changes import as_markdown, as_text, sections
-from opdiff.results.model import Witness
-from opdiff.results.store import write_results
 from opdiff.versions import version_key
 
 STORED = input_id(a_finding())

@@ -3,10 +3,10 @@
 import pytest
 from helpers import a_finding, a_pair
 
+from opdiff.answers.claims import Evidence, judge_claim
 from opdiff.catalogue.claims import TABLES, Claim
-from opdiff.findings.claim_verdicts import Evidence, judge_claim
-from opdiff.results.causes import shared_causes
-from opdiff.results.model import Witness
+from opdiff.record.causes import shared_causes
+from opdiff.record.model import Witness
 
 PADDLE, MINDSPORE = "paconvert-3.3.1", "mindspore-2025-07"
 AGREES = {"status": "agrees", "findings": []}

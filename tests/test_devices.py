@@ -13,8 +13,8 @@ from opdiff.oracle.refusals import is_refusal
 from opdiff.programs.devices import one_card
 from opdiff.programs.dialects import DIALECTS
 from opdiff.programs.program import Program
-from opdiff.run.laboratory import Laboratory
 from opdiff.run.preflight import preflight
+from opdiff.run.runner import Runner
 from opdiff.run.settings import make_settings
 from opdiff.workers.outcomes import Raised, Returned
 from opdiff.workers.probe import probe
@@ -102,8 +102,8 @@ def test_jobs_take_the_cards_in_turn(with_cards, tmp_path, monkeypatch):
     assert prepared.environments["reference"].device == "cpu"
     assert prepared.environments["torch"].accelerator["card"] == "Pretended"
     for number, card in ((1, "1"), (2, "0")):
-        with contextlib.closing(Laboratory(prepared, number=number)) as laboratory:
-            seen = run(laboratory._worker("torch"), "result = os.environ['CUDA_VISIBLE_DEVICES']")
+        with contextlib.closing(Runner(prepared, number=number)) as runner:
+            seen = run(runner._worker("torch"), "result = os.environ['CUDA_VISIBLE_DEVICES']")
             assert seen.output.text == card
 
     monkeypatch.setenv("CARD_GOES_UNUSED", "1")

@@ -7,17 +7,17 @@ import numpy as np
 import pytest
 from helpers import opdiff, pairs_in
 
-from opdiff.baselines.library import SHIPPED
-from opdiff.baselines.model import read_baseline
 from opdiff.catalogue.pairs import all_pairs
-from opdiff.findings.reference import Reference
-from opdiff.findings.trials import Trials
 from opdiff.inputs.choices import Recipe, Sample
 from opdiff.inputs.values import Call, Tensor
 from opdiff.oracle.verdict import Aspect
-from opdiff.plan.space import Space
 from opdiff.programs.binding import candidate_ports
 from opdiff.programs.side import Side
+from opdiff.record.baseline import read_baseline
+from opdiff.record.library import SHIPPED
+from opdiff.search.reference import Reference
+from opdiff.search.space import Space
+from opdiff.search.trials import Trials
 from opdiff.workers.worker import Worker
 
 F, P = "torch.nn.functional", "paddle.nn.functional"

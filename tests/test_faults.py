@@ -12,12 +12,12 @@ import psutil
 import pytest
 from helpers import a_finding, a_pair, a_run, apis, command, is_running, opdiff, wait_until
 
-from opdiff.baselines.accept import accept
 from opdiff.inputs.codec import encode_call
 from opdiff.inputs.values import Call
-from opdiff.results.journal import JOURNAL_FILE
-from opdiff.results.model import Witness
-from opdiff.results.store import read_results, write_results
+from opdiff.record.accept import accept
+from opdiff.record.journal import JOURNAL_FILE
+from opdiff.record.model import Witness
+from opdiff.record.store import read_results, write_results
 
 pytestmark = pytest.mark.slow
 

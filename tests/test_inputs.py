@@ -14,10 +14,10 @@ from opdiff.errors import CaseError
 from opdiff.inputs import dtypes
 from opdiff.inputs.codec import decode_call, encode_call
 from opdiff.inputs.values import OMIT, Call
-from opdiff.plan.covering import Coverage, Depth, cover
-from opdiff.plan.region import Region
-from opdiff.plan.space import Space
 from opdiff.programs.literals import array_literal
+from opdiff.search.covering import Coverage, Depth, cover
+from opdiff.search.region import Region
+from opdiff.search.space import Space
 
 CASES = {pair.case.name: pair.case for pair in all_pairs()}
 

@@ -4,14 +4,14 @@ from typing import get_args
 import pytest
 from helpers import ROOT
 
-from opdiff.findings import wording
+from opdiff.answers.advice import LEADS, STANDINGS
+from opdiff.answers.stored import stored_files
 from opdiff.language.conditions import read_condition
 from opdiff.language.glossary import entries
-from opdiff.language.speech import in_chinese
+from opdiff.language.translator import in_chinese
+from opdiff.record.model import ClaimVerdict, Kind
 from opdiff.report.phrases import CLAIMS, FAULTS
-from opdiff.results.model import ClaimVerdict, Kind
-from opdiff.survey.advice import LEADS, STANDINGS
-from opdiff.survey.stored import stored_files
+from opdiff.search import wording
 
 PHRASE = re.compile(r"""\b(?:t|notice)\(\s*(?:"([^"]*)"|'([^']*)')""")
 

@@ -4,16 +4,16 @@ import numpy as np
 import pytest
 from helpers import a_finding, a_pair, a_run, apis, opdiff, pairs_in
 
-from opdiff.baselines.accept import accept
-from opdiff.baselines.matching import input_id
 from opdiff.catalogue.pairs import select_pairs
 from opdiff.inputs.choices import Recipe
 from opdiff.inputs.codec import encode_call
 from opdiff.inputs.values import Call, Tensor
-from opdiff.plan.space import Space
-from opdiff.results.model import Witness
-from opdiff.results.store import read_results, write_results
+from opdiff.record.accept import accept
+from opdiff.record.matching import input_id
+from opdiff.record.model import Witness
+from opdiff.record.store import read_results, write_results
 from opdiff.run.leads import is_lead, is_worth_trying
+from opdiff.search.space import Space
 
 RARE = {"input.dtype": "is float64", "input.shape": "is 3-d", "input.values": "is near 10"}
 RARE |= {"input.sign": "is negative"}

@@ -7,8 +7,8 @@ import zipfile
 import pytest
 from helpers import a_pair, a_run, command
 
-from opdiff.baselines.accept import accept
-from opdiff.baselines.details import details_beside
+from opdiff.record.accept import accept
+from opdiff.record.details import details_beside
 
 
 def capped(*arguments, cwd):

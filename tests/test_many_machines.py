@@ -14,9 +14,9 @@ import pytest
 from helpers import a_pair, a_run, apis, command, is_running, opdiff, wait_until
 
 from opdiff.errors import OpdiffError
-from opdiff.results.journal import JOURNAL_FILE, append_to_journal, start_journal
-from opdiff.results.merging import merge
-from opdiff.results.store import read_results, write_results
+from opdiff.record.journal import JOURNAL_FILE, append_to_journal, start_journal
+from opdiff.record.merging import merge
+from opdiff.record.store import read_results, write_results
 from opdiff.run.resuming import finished_pairs
 
 NAMES = ("argmin", "ceil", "cos", "real", "t", "unsqueeze")

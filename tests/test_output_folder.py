@@ -6,9 +6,9 @@ import msgspec
 import pytest
 from helpers import a_pair, a_run, opdiff
 
-from opdiff.results.journal import append_to_journal
-from opdiff.results.model import OUT_OF_TIME
-from opdiff.results.store import read_results, write_results
+from opdiff.record.journal import append_to_journal
+from opdiff.record.model import OUT_OF_TIME
+from opdiff.record.store import read_results, write_results
 from opdiff.run.folder import RunFolder
 
 WHOLE = a_run(a_pair("cos"), a_pair("sin"), a_pair("tan"))

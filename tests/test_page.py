@@ -9,10 +9,10 @@ import pytest
 from helpers import a_finding, a_pair, a_run, opdiff
 from playwright.sync_api import expect, sync_playwright
 
+from opdiff.answers.measurement import measurements_of
+from opdiff.record.model import Example, Fix, Gone, Trace, TracedLine, TracedOutcome, VendorClaim
+from opdiff.record.store import write_results
 from opdiff.report.page.build import write_page
-from opdiff.results.model import Example, Fix, Gone, Trace, TracedLine, TracedOutcome, VendorClaim
-from opdiff.results.store import write_results
-from opdiff.survey.column import columns_of
 
 QUIET = [
     "--disable-background-networking",
@@ -74,7 +74,7 @@ def visit(browser):
 
 
 def page_of(folder, *pairs, **run):
-    write_page(columns_of(a_run(*pairs, **run)), folder)
+    write_page(measurements_of(a_run(*pairs, **run)), folder)
     return folder
 
 
@@ -301,7 +301,7 @@ def test_a_trace_is_shown_by_source_line(tmp_path, visit):
             TracedLine(**shared, line=9, source="y = x.sin() <b>", replayed=1, outcomes=[outcome]),
         ],
     )
-    write_page(columns_of(run), tmp_path)
+    write_page(measurements_of(run), tmp_path)
     with visit(tmp_path) as page:
         expect(page.locator(".items > li strong")).to_have_text(["net.py:9", "net.py:4"])
         expect(page.locator("main")).to_contain_text("y = x.sin() <b>")

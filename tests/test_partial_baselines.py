@@ -5,7 +5,7 @@ import json
 import pytest
 from helpers import opdiff
 
-from opdiff.results.store import read_results
+from opdiff.record.store import read_results
 
 
 @pytest.fixture(scope="module")

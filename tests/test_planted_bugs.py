@@ -10,11 +10,11 @@ import pytest
 from helpers import ROOT, apis, command, opdiff, pairs_in
 
 from opdiff.catalogue.pairs import select_pairs
-from opdiff.findings.ports import documented_port
-from opdiff.findings.reference import Reference
 from opdiff.oracle.verdict import Aspect
-from opdiff.plan.space import Space
-from opdiff.results.schema import SCHEMA_FILE
+from opdiff.record.schema import SCHEMA_FILE
+from opdiff.search.ports import documented_port
+from opdiff.search.reference import Reference
+from opdiff.search.space import Space
 from opdiff.workers.worker import Worker
 
 PLANTED = ("argmin", "argmax", "ceil", "cos", "floor", "erf", "atan", "sinh", "randn", "t")

@@ -9,7 +9,7 @@ from helpers import ROOT, command, opdiff
 
 from opdiff.catalogue.pairs import all_pairs
 from opdiff.programs.spellings import naming
-from opdiff.results.store import read_results
+from opdiff.record.store import read_results
 
 EXAMPLE = ROOT / "docs" / "porting"
 TARGETS = ("mindspore", "paddle")

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 from opdiff.catalogue.pairs import all_pairs, select_pairs
-from opdiff.findings import wording
 from opdiff.inputs.values import Call, DType, Spread, Tensor
-from opdiff.plan.space import Space
 from opdiff.programs.binding import Installed, candidate_ports
 from opdiff.programs.dialects import DIALECTS
 from opdiff.programs.side import Side
 from opdiff.programs.spellings import Templated, naming
+from opdiff.search import wording
+from opdiff.search.space import Space
 
 PAIRS = {pair.name: pair for pair in all_pairs()}
 X = Tensor(np.zeros((2, 3), "float32"), "float32")

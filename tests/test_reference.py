@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 from opdiff.catalogue.pairs import all_pairs
-from opdiff.findings import reference as module
 from opdiff.inputs.values import Call, Tensor
-from opdiff.plan.space import Space
 from opdiff.programs.program import Program
+from opdiff.search import reference as module
+from opdiff.search.space import Space
 from opdiff.workers.worker import Worker
 
 

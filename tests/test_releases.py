@@ -10,8 +10,8 @@ from helpers import apis, command, opdiff, pairs_in
 from opdiff.catalogue.model import Port
 from opdiff.errors import OpdiffError
 from opdiff.programs.program import Program
-from opdiff.releases.environments import Environments, default_cache
-from opdiff.releases.specs import Release, parse_spec
+from opdiff.run.releases.environments import Environments, default_cache
+from opdiff.run.releases.specs import Release, parse_spec
 from opdiff.workers.probe import probe
 from opdiff.workers.worker import Worker
 

@@ -5,9 +5,9 @@ from helpers import a_pair, a_run
 
 from opdiff.errors import OpdiffError
 from opdiff.files import write_atomically
-from opdiff.results.journal import append_to_journal, read_journal, start_journal
-from opdiff.results.schema import SCHEMA_FILE, schema_text
-from opdiff.results.store import read_results, write_results
+from opdiff.record.journal import append_to_journal, read_journal, start_journal
+from opdiff.record.schema import SCHEMA_FILE, schema_text
+from opdiff.record.store import read_results, write_results
 
 
 def test_results_read_back_whole(tmp_path):
@@ -16,7 +16,7 @@ def test_results_read_back_whole(tmp_path):
 
 
 def test_the_schema_follows_the_model():
-    assert SCHEMA_FILE.read_bytes() == schema_text(), "run python -m opdiff.results.schema"
+    assert SCHEMA_FILE.read_bytes() == schema_text(), "run python -m opdiff.record.schema"
 
 
 def test_a_failed_write_leaves_the_old_file_and_no_draft(tmp_path, monkeypatch):

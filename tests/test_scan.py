@@ -5,13 +5,13 @@ from functools import cache
 import pytest
 from helpers import ROOT, opdiff
 
+from opdiff.answers.existence import tensor_members
+from opdiff.answers.stored import known_pairs, stored_files
 from opdiff.catalogue.pairs import all_pairs
-from opdiff.report.sarif import as_sarif
-from opdiff.scan.scanner import Scanner, read_code
-from opdiff.scan.sources import files_under
-from opdiff.scan.uses import UNKNOWN, Vocabulary
-from opdiff.survey.existence import tensor_members
-from opdiff.survey.stored import known_pairs, stored_files
+from opdiff.tools.scan.sarif import as_sarif
+from opdiff.tools.scan.scanner import Scanner, read_code
+from opdiff.tools.scan.sources import files_under
+from opdiff.tools.scan.uses import UNKNOWN, Vocabulary
 
 IMPORTS = "import torch; import torch.nn.functional as F; from torch import nn\n"
 

@@ -7,9 +7,9 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from opdiff.baselines.details import read_details
-from opdiff.baselines.model import read_baseline
-from opdiff.results.store import read_results
+from opdiff.record.baseline import read_baseline
+from opdiff.record.details import read_details
+from opdiff.record.store import read_results
 
 STORED = Path(__file__).parent / "stored"
 

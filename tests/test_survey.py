@@ -7,23 +7,23 @@ import msgspec
 import pytest
 from helpers import a_finding, a_pair, a_run, command, opdiff
 
-from opdiff.baselines.accept import accept
-from opdiff.baselines.details import details_beside, read_details
-from opdiff.baselines.model import BaselineFile
+from opdiff.answers.advice import advice_in
+from opdiff.answers.measurement import measurements_of
+from opdiff.answers.names import resolve
+from opdiff.answers.sources import read_measurements
+from opdiff.answers.stored import known_pairs, newest, stored_files, stored_measurements
 from opdiff.errors import OpdiffError
-from opdiff.results.model import Fix
-from opdiff.results.store import write_results
-from opdiff.survey.advice import advice_in
-from opdiff.survey.column import columns_of
-from opdiff.survey.names import resolve
-from opdiff.survey.sources import read_columns
-from opdiff.survey.stored import known_pairs, newest, stored_columns, stored_files
+from opdiff.record.accept import accept
+from opdiff.record.baseline import BaselineFile
+from opdiff.record.details import details_beside, read_details
+from opdiff.record.model import Fix
+from opdiff.record.store import write_results
 
 SIN = ("torch.sin", "paddle.sin")
 
 
 def stored(path):
-    return stored_columns([BaselineFile(path)], {"torch.sin", "torch.cos"})[0]
+    return stored_measurements([BaselineFile(path)], {"torch.sin", "torch.cos"})[0]
 
 
 def test_details_are_kept_only_on_request_and_then_stay_current(tmp_path):
@@ -54,7 +54,7 @@ def test_broken_details_are_named(tmp_path):
 
 
 def test_the_newest_shipped_baselines_have_the_details_of_every_pair(tmp_path):
-    for column in stored_columns(newest(stored_files(tmp_path))):
+    for column in stored_measurements(newest(stored_files(tmp_path))):
         assert not [pair.name for pair in column.pairs.values() if column.is_bare(pair)]
 
 
@@ -65,15 +65,15 @@ def test_shards_make_one_column_and_other_runs_their_own(tmp_path):
         "c": a_run(a_pair(), version="8.0.0"),
     }.items():
         write_results(run, tmp_path / name)
-    found = [(column.id, len(column.pairs)) for column in read_columns([tmp_path])]
+    found = [(column.id, len(column.pairs)) for column in read_measurements([tmp_path])]
     assert found == [("paddle-8.0.0", 1), ("paddle-9.0.0", 2)]
     (tmp_path / "empty").mkdir()
     with pytest.raises(OpdiffError, match=r"holds no results\.json"):
-        read_columns([tmp_path / "empty"])
+        read_measurements([tmp_path / "empty"])
 
 
 def advice_among(*pairs):
-    return advice_in(columns_of(a_run(*pairs))[0], "torch.sin")
+    return advice_in(measurements_of(a_run(*pairs))[0], "torch.sin")
 
 
 def test_advice_prefers_what_is_right_and_says_what_remains_wrong():

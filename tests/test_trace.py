@@ -8,8 +8,8 @@ from helpers import command, opdiff
 from opdiff.catalogue.pairs import all_pairs
 from opdiff.inputs.choices import Recipe, Sample
 from opdiff.inputs.values import Call, Spread
-from opdiff.results.store import read_results
-from opdiff.trace.counterparts import as_prescribed
+from opdiff.record.store import read_results
+from opdiff.tools.trace.counterparts import as_prescribed
 
 HEAD = "import copy, sys, torch; from torch import nn; import torch.nn.functional as F\n"
 

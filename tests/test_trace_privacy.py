@@ -14,7 +14,7 @@ import psutil
 import pytest
 from helpers import ROOT, a_pair, a_run, command, is_running, opdiff, wait_until
 
-from opdiff.results.store import write_results
+from opdiff.record.store import write_results
 
 SCRIPT = """\
 import torch

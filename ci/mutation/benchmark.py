@@ -17,20 +17,20 @@ from mutants import Mutant, is_class, mutants
 
 from opdiff.catalogue.model import Case
 from opdiff.catalogue.pairs import all_pairs
-from opdiff.findings.backward import gradient_samples
-from opdiff.findings.initial import Initial
-from opdiff.findings.phases import trials_for
-from opdiff.findings.reference import Reference
-from opdiff.findings.search import Search
-from opdiff.findings.trials import Trials
 from opdiff.inputs.choices import Sample
 from opdiff.inputs.stream import stable_hash
 from opdiff.inputs.values import Call
-from opdiff.plan.covering import Depth
-from opdiff.plan.space import Space
 from opdiff.programs.program import Program
 from opdiff.programs.side import Side
 from opdiff.run.capacity import automatic_jobs
+from opdiff.search.backward import gradient_samples
+from opdiff.search.covering import Depth
+from opdiff.search.initial import Initial
+from opdiff.search.phases import trials_for
+from opdiff.search.reference import Reference
+from opdiff.search.search import Search
+from opdiff.search.space import Space
+from opdiff.search.trials import Trials
 from opdiff.workers.outcomes import Output, Returned
 from opdiff.workers.worker import Worker
 

@@ -13,11 +13,11 @@ from typing import Any
 import numpy as np
 
 from opdiff.catalogue.model import Case
-from opdiff.findings.reference import Reference
 from opdiff.inputs import dtypes
 from opdiff.inputs.dtypes import Data
 from opdiff.inputs.values import Call, Tensor
-from opdiff.plan.space import Space
+from opdiff.search.reference import Reference
+from opdiff.search.space import Space
 
 _AXES = ("dim", "dim0", "dim1", "dim2", "dims", "axis", "start_dim", "end_dim", "dimension")
 _DTYPES = ("float64", "float16", "bfloat16", "int64", "int32", "uint8", "bool", "complex64")

@@ -12,7 +12,7 @@ import numpy as np
 from measure import Cost, measure
 from sample import ITEMS
 
-from opdiff.results.store import RESULTS_FILE, read_results
+from opdiff.record.store import RESULTS_FILE, read_results
 
 HERE = Path(__file__).resolve().parent
 FRAMEWORKS = ("torch", "mindspore", "paddle")

@@ -11,8 +11,8 @@ from unittest.mock import patch
 
 import pytest
 
-from opdiff.findings.search import Search
-from opdiff.run.laboratory import Laboratory
+from opdiff.run.runner import Runner
+from opdiff.search.search import Search
 
 TIMES = 10
 _run_samples = Search.run_samples
@@ -34,7 +34,7 @@ def pytest_configure(config: pytest.Config) -> None:
         patch.object(Search, "run_plan", _multiplied(Search.run_plan)),
         patch.object(Search, "run_samples", _multiplied(Search.run_samples)),
         # The other seeds find what the baseline lacks, and each such pair would run six times.
-        patch.object(Laboratory, "_doubt", lambda *_: None),
+        patch.object(Runner, "_doubt", lambda *_: None),
     ):
         change.start()
         config.add_cleanup(change.stop)

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import click
 
-from opdiff.baselines.library import nearest_baselines
-from opdiff.baselines.model import Identity, read_baseline
 from opdiff.errors import OpdiffError
 from opdiff.programs.devices import DEVICES
+from opdiff.record.baseline import Identity, read_baseline
+from opdiff.record.library import nearest_baselines
 from opdiff.run.capacity import automatic_jobs
 from opdiff.run.environments import environment_on, framework_of
 from opdiff.run.settings import DEFAULT_TARGETS, Settings

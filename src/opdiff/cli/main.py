@@ -56,7 +56,7 @@ def opdiff() -> None:
 def run(jobs: int | None, **options: Any) -> None:
     """Run the suite, and write results.json and index.html."""
     from opdiff.cli.run import run_suite
-    from opdiff.results.gate import exit_status
+    from opdiff.record.gate import exit_status
     from opdiff.run.preflight import preflight
     from opdiff.run.settings import make_settings
 
@@ -84,7 +84,7 @@ def matrix(
     A SPEC is a release, such as paddlepaddle==2.6.2, or the path of a wheel.
     """
     from opdiff.cli.matrix import run_matrix
-    from opdiff.releases.environments import Environments, default_cache
+    from opdiff.run.releases.environments import Environments, default_cache
 
     environments = Environments(cache or default_cache(), also, base_python)
     sys.exit(run_matrix(specs, environments, jobs, options))
@@ -100,8 +100,8 @@ def diff(old: Path, new: Path, json: bool, markdown: bool) -> None:
 
     OLD and NEW are the folders of two runs, or baseline files.
     """
-    from opdiff.baselines.changes import changes_between
-    from opdiff.baselines.observed import read_observed
+    from opdiff.record.compare import changes_between
+    from opdiff.record.observed import read_observed
     from opdiff.report.changes import as_markdown, as_text
 
     if json and markdown:
@@ -119,10 +119,10 @@ def diff(old: Path, new: Path, json: bool, markdown: bool) -> None:
 @click.option("--out", required=True, type=PATH, metavar="DIR", help="Gets the whole run.")
 def merge(folders: tuple[Path, ...], out: Path) -> None:
     """Join the shards of one run into one report."""
+    from opdiff.record.gate import exit_status
+    from opdiff.record.merging import merge
+    from opdiff.record.store import read_results
     from opdiff.report.text import summary_lines
-    from opdiff.results.gate import exit_status
-    from opdiff.results.merging import merge
-    from opdiff.results.store import read_results
     from opdiff.run.folder import RunFolder, displacement_lines
 
     if out.resolve() in [folder.resolve() for folder in folders]:
@@ -148,9 +148,9 @@ def merge(folders: tuple[Path, ...], out: Path) -> None:
 @click.option("--details", is_flag=True, help="Also keep outputs, reproducers and fixes beside it.")
 def accept(folder: Path, baselines: Path | None, details: bool) -> None:
     """Make the run in DIR the baseline of its environment."""
-    from opdiff.baselines.accept import accept
-    from opdiff.baselines.library import DEFAULT_FOLDER
-    from opdiff.results.store import read_results
+    from opdiff.record.accept import accept
+    from opdiff.record.library import DEFAULT_FOLDER
+    from opdiff.record.store import read_results
 
     for done in accept(read_results(folder), baselines or DEFAULT_FOLDER, details):
         click.echo(

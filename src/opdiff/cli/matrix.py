@@ -6,20 +6,20 @@ from typing import Any
 
 import click
 
-from opdiff.baselines.lifetimes import date_baseline
-from opdiff.baselines.observed import observed_in, read_observed
+from opdiff.answers.measurement import in_order, measurements_of
 from opdiff.catalogue.pairs import add_cases, select_pairs
 from opdiff.cli.run import run_suite
 from opdiff.errors import OpdiffError
-from opdiff.releases.environments import Environments
-from opdiff.releases.specs import Release, parse_spec
+from opdiff.record import gate
+from opdiff.record.lifetimes import date_baseline
+from opdiff.record.model import Results
+from opdiff.record.observed import observed_in, read_observed
 from opdiff.report.page.build import check_page, write_page
-from opdiff.results import gate
-from opdiff.results.model import Results
 from opdiff.run.folder import write_run
 from opdiff.run.preflight import Run, preflight
+from opdiff.run.releases.environments import Environments
+from opdiff.run.releases.specs import Release, parse_spec
 from opdiff.run.settings import make_settings
-from opdiff.survey.column import columns_of, in_order
 from opdiff.versions import version_key
 
 DEFAULT_OUT = Path("reports/matrix")
@@ -70,7 +70,9 @@ def run_matrix(
 
     _date(runs)
     finished = {name: results for name, (_, results) in runs.items()}
-    write_page(in_order(c for run in finished.values() for c in columns_of(run)), out, failures)
+    write_page(
+        in_order(c for run in finished.values() for c in measurements_of(run)), out, failures
+    )
     click.echo(f"{len(runs)} of {len(releases)} releases ran. Report: {out.absolute()}/index.html")
     return 2 if failures else max(map(gate.exit_status, finished.values()))
 

@@ -48,14 +48,14 @@ def scan(
 
     A PATH is a Python file, a notebook or a folder. `# opdiff: ignore` silences a line.
     """
+    from opdiff.answers.existence import tensor_members
+    from opdiff.answers.stored import known_pairs, stored_files
     from opdiff.catalogue.pairs import add_cases, all_pairs
-    from opdiff.report.sarif import as_sarif
-    from opdiff.report.scanned import as_text, why_unchecked
-    from opdiff.scan.scanner import Scanner, read_code
-    from opdiff.scan.sources import files_under
-    from opdiff.scan.uses import Vocabulary
-    from opdiff.survey.existence import tensor_members
-    from opdiff.survey.stored import known_pairs, stored_files
+    from opdiff.tools.scan.sarif import as_sarif
+    from opdiff.tools.scan.scanner import Scanner, read_code
+    from opdiff.tools.scan.sources import files_under
+    from opdiff.tools.scan.text import as_text, why_unchecked
+    from opdiff.tools.scan.uses import Vocabulary
 
     if json and sarif:
         raise OpdiffError("choose either --json or --sarif")
@@ -126,8 +126,8 @@ def trace(
     """
     from opdiff.report.traced import as_text
     from opdiff.run.settings import make_settings
-    from opdiff.trace.recording import Limits
-    from opdiff.trace.session import run_trace
+    from opdiff.tools.trace.recording import Limits
+    from opdiff.tools.trace.session import run_trace
 
     settings = make_settings(target=targets, out=out, python=python, device=device)
     traced = run_trace([script, *arguments], settings, Limits(max_calls, max_mb << 20))

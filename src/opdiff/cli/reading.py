@@ -25,12 +25,12 @@ def report(paths: tuple[Path, ...], out: Path, baselines: Path) -> None:
 
     A DIR is the folder of a run, a folder of such folders, or a baseline file.
     """
+    from opdiff.answers.sources import read_measurements
+    from opdiff.answers.stored import stored_files, stored_measurements
     from opdiff.report.page.build import check_page, write_page
-    from opdiff.survey.sources import read_columns
-    from opdiff.survey.stored import stored_columns, stored_files
 
     check_page(out)
-    columns = read_columns(paths) if paths else stored_columns(stored_files(baselines))
+    columns = read_measurements(paths) if paths else stored_measurements(stored_files(baselines))
     page = write_page(columns, out)
     click.echo(f"{', '.join(column.title for column in columns)}\nReport: {page.absolute()}")
 
@@ -64,24 +64,24 @@ def explain(
 
     API is torch's name, the target's, or a short form such as F.gelu.
     """
-    from opdiff.language.speech import Speech
+    from opdiff.answers.names import resolve, target_named
+    from opdiff.answers.stored import known_pairs, newest, stored_files, stored_measurements
+    from opdiff.language.translator import Translator
     from opdiff.report import explanation
     from opdiff.report.bug_report import bug_report as as_bug_report
-    from opdiff.survey.names import resolve, target_named
-    from opdiff.survey.stored import known_pairs, newest, stored_columns, stored_files
 
     if json and bug_report:
         raise OpdiffError("choose either --json or --bug-report")
     files = stored_files(baselines, targets or target_named(api), version)
     apis = resolve(api, known_pairs(files))
     # A finding that has been fixed is only in an earlier release.
-    columns = stored_columns(files if bug_report else newest(files, apis), apis)
+    columns = stored_measurements(files if bug_report else newest(files, apis), apis)
     if json:
         echo_json(explanation.as_data(apis, columns))
     elif bug_report:
-        click.echo(as_bug_report(bug_report, columns, Speech(lang)))
+        click.echo(as_bug_report(bug_report, columns, Translator(lang)))
     else:
-        click.echo(explanation.as_text(apis, columns, Speech(lang), whole))
+        click.echo(explanation.as_text(apis, columns, Translator(lang), whole))
 
 
 @click.command()
@@ -100,18 +100,18 @@ def audit(table: Path, target: str | None, version: str, json: bool, baselines: 
     TABLE is Markdown, CSV, TSV or .xlsx, of at most 5 MB. The exit status is 1 if a row is
     contradicted, names what does not exist, or cannot be read.
     """
-    from opdiff.audit.table import Row, read_table
+    from opdiff.tools.audit.table import TableRow, read_table
 
     read = read_table(table, target)
 
-    from opdiff.audit.verdicts import audit
-    from opdiff.report.audited import as_text
-    from opdiff.survey.stored import newest, stored_columns, stored_files
+    from opdiff.answers.stored import newest, stored_files, stored_measurements
+    from opdiff.tools.audit.text import as_text
+    from opdiff.tools.audit.verdicts import audit
 
-    rows = [row for row in read if isinstance(row, Row)]
+    rows = [row for row in read if isinstance(row, TableRow)]
     apis, targets = {row.torch_api for row in rows}, {row.target for row in rows}
     files = [newest(stored_files(baselines, [t], version), apis)[0] for t in targets]
-    columns = stored_columns(files, apis)
+    columns = stored_measurements(files, apis)
     result = audit(read, {column.target: column for column in columns})
     if json:
         echo_json(result)

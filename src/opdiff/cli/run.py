@@ -11,10 +11,10 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
 
 from opdiff.errors import OpdiffError
-from opdiff.plugin import cases_folder
-from opdiff.plugin.recorder import Recorder
-from opdiff.results.model import Results
+from opdiff.record.model import Results
 from opdiff.run.capacity import automatic_jobs
+from opdiff.run.plugin import cases_folder
+from opdiff.run.plugin.recorder import Recorder
 from opdiff.run.preflight import Run
 
 _PAIRS_WORTH_A_JOB = 4
@@ -104,7 +104,7 @@ def _run_pytest(arguments: Sequence[str], front: _Front) -> None:
         [
             str(folder),
             *("-c", os.devnull, f"--rootdir={folder.parent}", f"--confcutdir={folder.parent}"),
-            *("-p", "opdiff.plugin", "-p", "xdist.plugin"),
+            *("-p", "opdiff.run.plugin", "-p", "xdist.plugin"),
             *("-p", "no:terminal", "-p", "no:cacheprovider"),
             *("--noconftest", "--capture=no", "--assert=plain"),
             *arguments,

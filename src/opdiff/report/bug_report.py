@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
+from opdiff.answers.measurement import Measurement
 from opdiff.errors import OpdiffError
-from opdiff.language.speech import Speech
+from opdiff.language.translator import Translator
+from opdiff.record.model import Finding, PairResult
 from opdiff.report.markdown import escaped, fenced
 from opdiff.report.phrases import CLAIMS, VARIES
-from opdiff.results.model import Finding, PairResult
-from opdiff.survey.column import Column
 
 
-def bug_report(id: str, columns: Sequence[Column], t: Speech) -> str:
+def bug_report(id: str, columns: Sequence[Measurement], t: Translator) -> str:
     """From the newest of the columns that have the finding."""
     found = [
         (column, pair, finding)
@@ -34,7 +34,7 @@ def bug_report(id: str, columns: Sequence[Column], t: Speech) -> str:
     return "\n".join(_lines(column, pair, finding, t))
 
 
-def _lines(column: Column, pair: PairResult, finding: Finding, t: Speech) -> Iterator[str]:
+def _lines(column: Measurement, pair: PairResult, finding: Finding, t: Translator) -> Iterator[str]:
     identity, colon = column.identity, t(": ")
     title = t("{to} differs from {api}", to=pair.target_api, api=pair.torch_api)
     yield f"# {escaped(f'{title}{colon}{t.measured(finding.when)}')}"
@@ -62,7 +62,7 @@ def _lines(column: Column, pair: PairResult, finding: Finding, t: Speech) -> Ite
     yield t("Found by opdiff, as finding {id}.", id=escaped(finding.id))
 
 
-def _history(finding: Finding, t: Speech) -> Iterator[str]:
+def _history(finding: Finding, t: Translator) -> Iterator[str]:
     if finding.versions:
         yield t("Seen in {versions}.", versions=", ".join(finding.versions))
     if finding.fixed_in:
@@ -73,7 +73,7 @@ def _history(finding: Finding, t: Speech) -> Iterator[str]:
         yield t("It is barely beyond rounding.")
 
 
-def _claims(pair: PairResult, finding: Finding, t: Speech) -> Iterator[str]:
+def _claims(pair: PairResult, finding: Finding, t: Translator) -> Iterator[str]:
     """The reporter must know where the vendor promised nothing."""
     if not pair.claims:
         yield t("No table lists this pair, so no vendor promises that the two agree.")

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from opdiff.baselines.changes import Change, Changes
+from opdiff.record.compare import Change, Changes
+from opdiff.record.model import GRAVEST_FIRST
 from opdiff.report.markdown import escaped, fenced
 from opdiff.report.phrases import printable
-from opdiff.results.model import GRAVEST_FIRST
 
 _MOST_ROWS = 80
 _MOST_SCRIPTS = 15

@@ -3,10 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from opdiff.language.speech import Speech
-from opdiff.report.phrases import CLAIMS, VARIES, printable
-from opdiff.results.model import Finding, PairResult
-from opdiff.survey.advice import (
+from opdiff.answers.advice import (
     LEADS,
     STANDINGS,
     Advice,
@@ -15,13 +12,16 @@ from opdiff.survey.advice import (
     gravest_first,
     standing_of,
 )
-from opdiff.survey.column import Column
+from opdiff.answers.measurement import Measurement
+from opdiff.language.translator import Translator
+from opdiff.record.model import Finding, PairResult
+from opdiff.report.phrases import CLAIMS, VARIES, printable
 
 _MOST_FINDINGS = 5
 """Of one pair, beyond the silent ones."""
 
 
-def as_data(apis: Sequence[str], columns: Sequence[Column]) -> dict[str, Any]:
+def as_data(apis: Sequence[str], columns: Sequence[Measurement]) -> dict[str, Any]:
     answers = [
         {
             "torch_api": api,
@@ -37,14 +37,14 @@ def as_data(apis: Sequence[str], columns: Sequence[Column]) -> dict[str, Any]:
     return {"answers": answers}
 
 
-def as_text(apis: Sequence[str], columns: Sequence[Column], t: Speech, whole: bool) -> str:
+def as_text(apis: Sequence[str], columns: Sequence[Measurement], t: Translator, whole: bool) -> str:
     lines = [line for api in apis for column in columns for line in _answer(api, column, t, whole)]
     if any(pair.findings for column in columns for pair in column.pairs.values()):
         lines.append(t("--bug-report ID prints a finding with its outputs and its reproducer."))
     return "\n".join(map(printable, lines)).rstrip()
 
 
-def _answer(api: str, column: Column, t: Speech, whole: bool) -> Iterator[str]:
+def _answer(api: str, column: Measurement, t: Translator, whole: bool) -> Iterator[str]:
     pairs = column.by_api.get(api, [])
     yield t("{api} on {name} ({device})", api=api, name=column.title, device=column.identity.device)
     if advice := advice_in(column, api):
@@ -61,7 +61,7 @@ def _answer(api: str, column: Column, t: Speech, whole: bool) -> Iterator[str]:
     yield ""
 
 
-def _advice(advice: Advice, pair: PairResult, t: Speech) -> Iterator[str]:
+def _advice(advice: Advice, pair: PairResult, t: Translator) -> Iterator[str]:
     yield f"{t(LEADS[advice.basis])} {_counterpart(pair, t)}"
     yield from _indented(_indented(advice.code.split("\n")))
     if advice.basis in ("fix", "recipe"):
@@ -74,7 +74,7 @@ def _advice(advice: Advice, pair: PairResult, t: Speech) -> Iterator[str]:
         yield from _indented([f"- {t.measured(when)}" for when in advice.still_wrong])
 
 
-def _pair(pair: PairResult, t: Speech, whole: bool) -> Iterator[str]:
+def _pair(pair: PairResult, t: Translator, whole: bool) -> Iterator[str]:
     yield f"{_counterpart(pair, t)}{t(': ')}{t(STANDINGS[standing_of(pair)])}"
     yield from _indented(_facts(pair, t))
     findings = gravest_first(pair.findings)
@@ -87,7 +87,7 @@ def _pair(pair: PairResult, t: Speech, whole: bool) -> Iterator[str]:
         yield from _indented([t("The fix") + t(": "), *_indented(fix.code.split("\n"))])
 
 
-def _facts(pair: PairResult, t: Speech) -> Iterator[str]:
+def _facts(pair: PairResult, t: Translator) -> Iterator[str]:
     if pair.reason:
         yield t.measured(pair.reason)
     if pair.compared:
@@ -110,7 +110,7 @@ def _facts(pair: PairResult, t: Speech) -> Iterator[str]:
         yield f"{t('No kernel when')}{t(': ')}{t.measured(limit)}"
 
 
-def _finding(finding: Finding, t: Speech) -> Iterator[str]:
+def _finding(finding: Finding, t: Translator) -> Iterator[str]:
     marks = [finding.id, *[t("has a fix")] * bool(finding.fix)]
     marks += [t("fixed in {version}", version=finding.fixed_in)] * bool(finding.fixed_in)
     condition = f"{t(finding.kind)}{t(': ')}{t.measured(finding.when)}"
@@ -118,7 +118,7 @@ def _finding(finding: Finding, t: Speech) -> Iterator[str]:
     yield f"    {t.summary(finding)}"
 
 
-def _counterpart(pair: PairResult, t: Speech) -> str:
+def _counterpart(pair: PairResult, t: Translator) -> str:
     return pair.target_api or t("opdiff's recipe")
 
 

@@ -2,9 +2,9 @@
 
 from collections import Counter
 
+from opdiff.record import gate
+from opdiff.record.model import OUT_OF_TIME, BaselineUsed, Finding, Gone, PairResult, Results
 from opdiff.report.phrases import FAULTS
-from opdiff.results import gate
-from opdiff.results.model import OUT_OF_TIME, BaselineUsed, Finding, Gone, PairResult, Results
 
 _MOST_LISTED = 20
 

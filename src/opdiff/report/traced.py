@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 
+from opdiff.record.gate import RAN
+from opdiff.record.model import GRAVEST_FIRST, Finding, Results, TracedLine
 from opdiff.report.phrases import printable
-from opdiff.results.gate import RAN
-from opdiff.results.model import GRAVEST_FIRST, Finding, Results, TracedLine
 
 
 def findings_by_line(results: Results) -> list[tuple[TracedLine, dict[str, Finding]]]:

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from opdiff.baselines.matching import same_kind
-from opdiff.findings.trials import Trials
-from opdiff.results.model import Fault, Finding
+from opdiff.record.matching import same_kind
+from opdiff.record.model import Fault, Finding
 from opdiff.run.replay import outcome_of
+from opdiff.search.trials import Trials
 from opdiff.workers.worker import Worker
 
 

@@ -1,9 +1,9 @@
 """What a pair's entry in the results holds before anything has run."""
 
+from opdiff.answers.claims import Evidence, judge_claim
 from opdiff.catalogue.forms import surface_of
 from opdiff.catalogue.model import Pair, Row
-from opdiff.findings.claim_verdicts import Evidence, judge_claim
-from opdiff.results.model import PairResult, Status
+from opdiff.record.model import PairResult, Status
 
 
 def blank_result(row: Row, status: Status) -> PairResult:

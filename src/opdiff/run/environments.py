@@ -6,7 +6,7 @@ from contextlib import closing
 from msgspec.structs import replace
 
 from opdiff.errors import OpdiffError
-from opdiff.results.model import Environment
+from opdiff.record.model import Environment
 from opdiff.run.settings import Settings
 from opdiff.workers.probe import Installation, probe
 from opdiff.workers.worker import Worker

@@ -8,13 +8,13 @@ import tempfile
 from itertools import count
 from pathlib import Path
 
+from opdiff.answers.measurement import measurements_of
 from opdiff.errors import OpdiffError
+from opdiff.record.inputs import INPUTS_FOLDER, make_private, move_inputs, remove_folder
+from opdiff.record.journal import JOURNAL_FILE, check_journal, start_journal
+from opdiff.record.model import OUT_OF_TIME, Results
+from opdiff.record.store import RESULTS_FILE, read_results, write_results
 from opdiff.report.page.build import PAGE_FILE, check_page, write_page
-from opdiff.results.inputs import INPUTS_FOLDER, make_private, move_inputs, remove_folder
-from opdiff.results.journal import JOURNAL_FILE, check_journal, start_journal
-from opdiff.results.model import OUT_OF_TIME, Results
-from opdiff.results.store import RESULTS_FILE, read_results, write_results
-from opdiff.survey.column import columns_of
 
 EARLIER_FOLDER = "earlier"
 _FILES = (RESULTS_FILE, JOURNAL_FILE, PAGE_FILE)
@@ -38,7 +38,7 @@ class RunFolder:
         self.make_room()
         write_results(results, self.path)
         start_journal(self.path, results.created)
-        write_page(columns_of(results), self.path)
+        write_page(measurements_of(results), self.path)
 
     def write(self, results: Results) -> None:
         self.make_room()
@@ -114,7 +114,7 @@ def write_run(results: Results, folder: Path) -> None:
     """Over what the folder holds. Anyone but the run itself goes through RunFolder."""
     write_results(results, folder)
     (folder / JOURNAL_FILE).unlink(missing_ok=True)
-    write_page(columns_of(results), folder)
+    write_page(measurements_of(results), folder)
 
 
 def _work_of(run: Results) -> set[tuple[str, ...]]:

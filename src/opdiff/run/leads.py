@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from opdiff.baselines.matching import same_kind
-from opdiff.findings import support, wording
-from opdiff.findings.divergence import KINDS, Divergence, severity_of
-from opdiff.findings.search import Search
-from opdiff.findings.trials import Trials
 from opdiff.inputs.choices import Recipe
-from opdiff.results.model import Finding, KnownFinding, Phase, Replayed
+from opdiff.record.matching import same_kind
+from opdiff.record.model import Finding, KnownFinding, Phase, Replayed
 from opdiff.run.replay import run_stored
+from opdiff.search import support, wording
+from opdiff.search.divergence import KINDS, Divergence, severity_of
+from opdiff.search.search import Search
+from opdiff.search.trials import Trials
 
 _WHEN = "on an input stored by another run"
 

@@ -7,15 +7,15 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from opdiff.baselines.library import nearest_baselines, other_versions
-from opdiff.baselines.model import BaselineFile, Identity
-from opdiff.baselines.observed import read_observed
 from opdiff.catalogue.model import Row
 from opdiff.catalogue.pairs import add_cases, select_pairs
 from opdiff.errors import OpdiffError
 from opdiff.inputs.stream import stable_hash
-from opdiff.results.causes import shared_causes
-from opdiff.results.model import BaselineUsed, Environment, PairResult, Results
+from opdiff.record.baseline import BaselineFile, Identity
+from opdiff.record.causes import shared_causes
+from opdiff.record.library import nearest_baselines, other_versions
+from opdiff.record.model import BaselineUsed, Environment, PairResult, Results
+from opdiff.record.observed import read_observed
 from opdiff.run.environments import find_environments
 from opdiff.run.resuming import earlier_run, finished_pairs
 from opdiff.run.settings import Settings

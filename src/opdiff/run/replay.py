@@ -2,18 +2,18 @@
 
 from collections.abc import Iterable, Mapping
 
-from opdiff.baselines.matching import input_id, same_kind
 from opdiff.errors import CaseError
-from opdiff.findings import history
-from opdiff.findings.divergence import KINDS, Divergence, kind_of
-from opdiff.findings.phases import trials_for
-from opdiff.findings.trials import Trials
 from opdiff.inputs.choices import Recipe, Sample
 from opdiff.inputs.codec import decode_call
 from opdiff.inputs.values import Call
 from opdiff.oracle.verdict import Aspect, Note, Verdict
-from opdiff.plan.space import Space
-from opdiff.results.model import Gone, KnownFinding, Replayed
+from opdiff.record.matching import input_id, same_kind
+from opdiff.record.model import Gone, KnownFinding, Replayed
+from opdiff.search import history
+from opdiff.search.divergence import KINDS, Divergence, kind_of
+from opdiff.search.phases import trials_for
+from opdiff.search.space import Space
+from opdiff.search.trials import Trials
 
 _LUCKY_TRIES = 3
 """Fresh processes that must all agree, where stray memory could be right by chance."""

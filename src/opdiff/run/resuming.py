@@ -4,9 +4,9 @@ from pathlib import Path
 from typing import Any
 
 from opdiff.errors import OpdiffError
-from opdiff.results.model import PairResult, Results
-from opdiff.results.sameness import first_difference
-from opdiff.results.store import RESULTS_FILE, read_results
+from opdiff.record.model import PairResult, Results
+from opdiff.record.sameness import first_difference
+from opdiff.record.store import RESULTS_FILE, read_results
 
 
 def earlier_run(folder: Path) -> Results | None:

@@ -11,12 +11,12 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from opdiff.baselines.library import DEFAULT_FOLDER
 from opdiff.errors import OpdiffError
 from opdiff.programs.devices import DEVICES
 from opdiff.programs.dialects import DIALECTS
-from opdiff.results.model import Mode
-from opdiff.results.store import RESULTS_FILE
+from opdiff.record.library import DEFAULT_FOLDER
+from opdiff.record.model import Mode
+from opdiff.record.store import RESULTS_FILE
 from opdiff.run.resuming import earlier_run, options_of
 
 DEFAULT_TARGETS = ("mindspore", "paddle")

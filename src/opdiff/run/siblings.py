@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 
-from opdiff.baselines.library import SHIPPED, nearest_baselines
-from opdiff.baselines.model import Identity, PairKey
-from opdiff.baselines.observed import Reader
 from opdiff.catalogue.model import Pair
 from opdiff.catalogue.pairs import select_pairs
-from opdiff.results.model import KnownFinding
+from opdiff.record.baseline import Identity, PairKey
+from opdiff.record.library import SHIPPED, nearest_baselines
+from opdiff.record.model import KnownFinding
+from opdiff.record.observed import Reader
 
 
 class Siblings:

@@ -10,11 +10,11 @@ from string import Template
 
 import msgspec
 
+from opdiff.answers.measurement import Measurement
 from opdiff.files import check_own, write_atomically
 from opdiff.report.page.index import index_of
 from opdiff.report.page.listings import Steps, listings
 from opdiff.report.page.pairs import pair_chunks
-from opdiff.survey.column import Column
 
 PAGE_FILE = "index.html"
 _MARK = re.compile(rb'<link rel="icon" href="data:,">\s*<title>opdiff</title>')
@@ -38,7 +38,9 @@ def check_page(folder: Path) -> None:
     check_own(folder / PAGE_FILE, _MARK)
 
 
-def write_page(columns: Sequence[Column], folder: Path, failures: Mapping[str, str] = {}) -> Path:
+def write_page(
+    columns: Sequence[Measurement], folder: Path, failures: Mapping[str, str] = {}
+) -> Path:
     """`failures` says why a release that was asked for has no column."""
     check_page(folder)
     steps = Steps(columns)

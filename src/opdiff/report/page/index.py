@@ -4,18 +4,18 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from opdiff.answers.advice import LEADS, STANDINGS, gravest_first, standing_of
+from opdiff.answers.measurement import FRAMEWORKS, Measurement
+from opdiff.answers.names import SHORT_FORMS
 from opdiff.catalogue.tables import usage
 from opdiff.inputs import dtypes
 from opdiff.language.glossary import entries
+from opdiff.record.model import Finding, PairResult
 from opdiff.report.page.lines import traced_lines
 from opdiff.report.page.listings import Steps
 from opdiff.report.page.pairs import chunk_of
 from opdiff.report.page.texts import Text, both, measured
 from opdiff.report.phrases import CLAIMS, FAULTS, VARIES
-from opdiff.results.model import Finding, PairResult
-from opdiff.survey.advice import LEADS, STANDINGS, gravest_first, standing_of
-from opdiff.survey.column import FRAMEWORKS, Column
-from opdiff.survey.names import SHORT_FORMS
 
 _MOST_MET = 10
 _CONSISTENT = ("same", "renamed", "subset")
@@ -23,7 +23,7 @@ _COMMON_DTYPES = {"float32", "int64"}
 
 
 def index_of(
-    columns: Sequence[Column], steps: Steps, failures: Mapping[str, str]
+    columns: Sequence[Measurement], steps: Steps, failures: Mapping[str, str]
 ) -> dict[str, Any]:
     return {
         "columns": [_column(column) for column in columns],
@@ -44,7 +44,7 @@ def index_of(
     }
 
 
-def _column(column: Column) -> dict[str, Any]:
+def _column(column: Measurement) -> dict[str, Any]:
     identity, run = column.identity, column.run
     pairs = column.pairs.values()
     # A recipe is ours, so its findings are not counted against the vendor.
@@ -77,7 +77,7 @@ def _column(column: Column) -> dict[str, Any]:
     }
 
 
-def _card(column: Column) -> list[str]:
+def _card(column: Measurement) -> list[str]:
     facts = column.run.environments[column.target].accelerator if column.run else {}
     return [f"{name} {value}" for name, value in facts.items()]
 
@@ -86,7 +86,7 @@ def _family(pair: PairResult) -> str:
     return pair.family.partition(".")[0]
 
 
-def _rows(columns: Sequence[Column], steps: Steps) -> list[dict[str, Any]]:
+def _rows(columns: Sequence[Measurement], steps: Steps) -> list[dict[str, Any]]:
     cells: dict[str, list[Any]] = defaultdict(list)
     families: dict[str, str] = {}
     for place, column in enumerate(columns):
@@ -140,7 +140,7 @@ def _dtypes_of(finding: Finding) -> list[str]:
     return sorted(set[str]().union(*named)) if all(named) else []
 
 
-def _most_met(columns: Sequence[Column]) -> list[dict[str, Any]]:
+def _most_met(columns: Sequence[Measurement]) -> list[dict[str, Any]]:
     """Of each target's newest column: gross silent errors in common dtypes, by the API's use."""
     met: dict[str, dict[int, Any]] = defaultdict(dict)
     for place in {column.target: place for place, column in enumerate(columns)}.values():
@@ -167,7 +167,7 @@ def _is_likely(finding: Finding) -> bool:
     return finding.severity == "silent" and not finding.slight and not finding.erratic and is_plain
 
 
-def _notices(columns: Sequence[Column], failures: Mapping[str, str]) -> Iterator[Text]:
+def _notices(columns: Sequence[Measurement], failures: Mapping[str, str]) -> Iterator[Text]:
     def notice(template: str, **values: str) -> Text:
         return both(lambda t: t(template, **values))
 

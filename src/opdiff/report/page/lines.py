@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
+from opdiff.answers.measurement import Measurement
+from opdiff.record.model import Finding, TracedLine
 from opdiff.report.page.texts import both, measured
 from opdiff.report.traced import coverage_of, doubts_about, findings_by_line
-from opdiff.results.model import Finding, TracedLine
-from opdiff.survey.column import Column
 
 
-def traced_lines(columns: Sequence[Column]) -> dict[str, Any] | None:
+def traced_lines(columns: Sequence[Measurement]) -> dict[str, Any] | None:
     """None unless the page is that of one trace."""
     run = columns[0].run if columns else None
     if run is None or run.trace is None or any(column.run is not run for column in columns):
@@ -45,6 +45,6 @@ def _finding(finding: Finding) -> dict[str, Any]:
         "id": finding.id,
         "kind": finding.kind,
         "severity": finding.severity,
-        "summary": both(lambda speech: speech.summary(finding)),
+        "summary": both(lambda t: t.summary(finding)),
         "mended": finding.fix is not None,
     }

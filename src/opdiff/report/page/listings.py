@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from itertools import combinations, pairwise
 from typing import Any
 
-from opdiff.baselines.changes import Change, Changes, changes_between
+from opdiff.answers.advice import gravest_first
+from opdiff.answers.measurement import Measurement
 from opdiff.catalogue.tables import usage
+from opdiff.record import gate
+from opdiff.record.compare import Change, Changes, changes_between
+from opdiff.record.model import GRAVEST_FIRST, Finding, Gone, PairResult
 from opdiff.report.changes import sections
 from opdiff.report.page.texts import measured
-from opdiff.results import gate
-from opdiff.results.model import GRAVEST_FIRST, Finding, Gone, PairResult
-from opdiff.survey.advice import gravest_first
-from opdiff.survey.column import Column
 
 _ALL_COMPARED = 4
 """A target with more columns has only neighbours compared, and its first with its last."""
@@ -23,7 +23,7 @@ BASELINE = -1
 class Steps:
     """The changes between columns, by their places."""
 
-    def __init__(self, columns: Sequence[Column]) -> None:
+    def __init__(self, columns: Sequence[Measurement]) -> None:
         self.changes: dict[tuple[int, int], Changes] = {}
         series: dict[str, list[int]] = defaultdict(list)
         for place, column in enumerate(columns):
@@ -49,7 +49,7 @@ class Steps:
         return {c.id for c in (before or Changes()).new}, {c.id for c in (after or Changes()).fixed}
 
 
-def _against_baseline(column: Column) -> Changes:
+def _against_baseline(column: Measurement) -> Changes:
     def change(pair: PairResult, found: Finding | Gone | None = None, note: str = "") -> Change:
         made = Change(
             torch_api=pair.torch_api, target=pair.target, target_api=pair.target_api, note=note
@@ -82,7 +82,7 @@ def _against_baseline(column: Column) -> Changes:
     return changes
 
 
-def listings(columns: Sequence[Column], steps: Steps) -> dict[str, object]:
+def listings(columns: Sequence[Measurement], steps: Steps) -> dict[str, object]:
     chunks: dict[str, object] = {}
     for (old, new), changes in steps.changes.items():
         chunks[f"changes-{old}-{new}"] = {
@@ -125,7 +125,7 @@ def _change(change: Change, old: int, new: int) -> dict[str, Any]:
     }
 
 
-def _contradicted(column: Column) -> list[dict[str, Any]]:
+def _contradicted(column: Measurement) -> list[dict[str, Any]]:
     items: list[dict[str, Any]] = []
     for pair in column.pairs.values():
         claims = [claim for claim in pair.claims if claim.verdict == "contradicted"]

@@ -7,11 +7,11 @@ from typing import Any
 
 import msgspec
 
+from opdiff.answers.advice import Advice, advice_in, fix_of, gravest_first
+from opdiff.answers.measurement import Measurement
 from opdiff.catalogue.claims import TABLES
+from opdiff.record.model import Finding, Fix, PairResult, SharedCause
 from opdiff.report.page.texts import both, measured
-from opdiff.results.model import Finding, Fix, PairResult, SharedCause
-from opdiff.survey.advice import Advice, advice_in, fix_of, gravest_first
-from opdiff.survey.column import Column
 
 _CHUNKS = 64
 _URLS = {table.title: table.url for table in TABLES.values()}
@@ -21,7 +21,7 @@ def chunk_of(api: str) -> int:
     return zlib.crc32(api.rpartition(".")[2].strip("_").encode()) % _CHUNKS
 
 
-def pair_chunks(columns: Sequence[Column]) -> dict[str, object]:
+def pair_chunks(columns: Sequence[Measurement]) -> dict[str, object]:
     """In each chunk: by API, then by the column's place."""
     chunks: dict[str, dict[str, dict[int, Any]]] = defaultdict(lambda: defaultdict(dict))
     for place, column in enumerate(columns):
@@ -113,7 +113,7 @@ def _finding(finding: Finding, cause: SharedCause | None) -> dict[str, Any]:
         "when": measured(finding.when),
         "also": [measured(when) for when in finding.also],
         "unless": measured(finding.unless),
-        "summary": both(lambda speech: speech.summary(finding)),
+        "summary": both(lambda t: t.summary(finding)),
         "fixedIn": finding.fixed_in,
         "mended": finding.fix is not None,
         "cause": cause and (cause.id, len(cause.members)),

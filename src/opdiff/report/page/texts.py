@@ -2,16 +2,16 @@
 
 from collections.abc import Callable
 
-from opdiff.language.speech import Speech
+from opdiff.language.translator import Translator
 
 Text = str | tuple[str, str]
 """The same in both languages, or English and Chinese."""
 
 
-def both(say: Callable[[Speech], str]) -> Text:
-    english, chinese = say(Speech("en")), say(Speech("zh"))
+def both(say: Callable[[Translator], str]) -> Text:
+    english, chinese = say(Translator("en")), say(Translator("zh"))
     return english if english == chinese else (english, chinese)
 
 
 def measured(text: str) -> Text:
-    return both(lambda speech: speech.measured(text))
+    return both(lambda t: t.measured(text))

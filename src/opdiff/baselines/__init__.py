@@ -1,1 +1,0 @@
-"""What earlier runs observed, and how a run compares with it."""

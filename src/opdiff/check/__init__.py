@@ -1,0 +1,1 @@
+"""The corpus, and running it against what a baseline allows."""

@@ -1,1 +1,0 @@
-"""Decides which samples of a case to run."""

@@ -1,0 +1,60 @@
+"""Compares the weights that a new layer starts with."""
+
+from opdiff.catalogue.policy import POOLED, Policy
+from opdiff.inputs.choices import Sample
+from opdiff.inputs.values import Call
+from opdiff.oracle.distribution import compare_draws
+from opdiff.oracle.elements import Elements
+from opdiff.oracle.verdict import Aspect, Verdict
+from opdiff.programs.program import Program
+from opdiff.programs.side import Side
+from opdiff.record.model import Phase
+from opdiff.search import support
+from opdiff.search.divergence import Divergence
+from opdiff.search.trials import Trials
+from opdiff.workers.outcomes import Returned
+
+_MOST_CONSTRUCTORS = 8
+
+
+class Initial(Trials):
+    phase: Phase = "initial"
+
+    def __init__(self, forward: Trials) -> None:
+        super().__init__(forward.reference, forward.side, forward.worker)
+        self._forward = forward
+
+    def divergence(self) -> Divergence | None:
+        """The first, since a rule of initialisation differs for all arguments or for none."""
+        assert self.side.layer
+        assert self.side.layer.shapes_of
+        by_shapes: dict[str, Sample] = {}
+        for sample in self.reference.space.singles.values():
+            if sample.is_ordinary and self._forward.verdict(sample).shows(Aspect.STATE) is not None:
+                by_shapes.setdefault(repr(self.side.layer.shapes_of(sample.call)), sample)
+        for sample in list(by_shapes.values())[:_MOST_CONSTRUCTORS]:
+            if self.verdict(sample).shows(Aspect.DISTRIBUTION):
+                return support.as_drawn(Aspect.DISTRIBUTION, sample, "silent", self.phase)
+        return None
+
+    def _policy(self, sample: Sample) -> Policy:
+        return POOLED
+
+    def _write(self, side: Side, call: Call, draws: int, seed: int) -> Program:
+        return side.initial(call, seed)
+
+    def _run(self, sample: Sample, limit: float, earlier: Sample | None = None) -> Verdict:
+        expected, actual = self._expected(sample)[0], self._actual(sample, limit, earlier)
+        verdict = Verdict(expected, actual)
+        if isinstance(expected, Returned) and isinstance(actual, Returned):
+            for name, ours in (expected.output.items or {}).items():
+                theirs = actual.output.at([name])
+                # A tensor that is absent or of another size is a finding of the forward search.
+                if theirs is None or theirs.data is None or ours.data is None:
+                    continue
+                if ours.data.size and ours.data.shape == theirs.data.shape:
+                    elements = Elements((name,), ours.data, theirs.data, (ours.dtype, theirs.dtype))
+                    compare_draws(elements, POOLED, verdict)
+                if verdict.differences:
+                    break
+        return verdict

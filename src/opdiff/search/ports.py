@@ -1,0 +1,35 @@
+"""Chooses how to follow the tables on the installed version."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from opdiff.catalogue.model import Pair
+from opdiff.inputs.choices import Sample
+from opdiff.oracle.verdict import Aspect
+from opdiff.programs.binding import Installed, candidate_ports
+from opdiff.search.reference import Reference
+from opdiff.search.trials import Trials
+from opdiff.workers.worker import Worker
+
+
+def documented_port(
+    pair: Pair,
+    reference: Reference,
+    worker: Worker,
+    installed: Installed,
+    samples: Collection[Sample],
+    compiles: bool = False,
+) -> Trials:
+    """Of the candidates, the first of those that raise least on these samples."""
+    side = replace(reference.side, dialect=worker.dialect, api=pair.target_api, compiles=compiles)
+    if side.layer and side.layer.shapes_of:
+        side = replace(side, layer=replace(side.layer, weights=pair.port.weights))
+    candidates = [
+        Trials(reference, replace(side, spelling=spelling), worker)
+        for spelling in candidate_ports(pair, installed)
+    ]
+
+    def errors(trials: Trials) -> int:
+        return sum(Aspect.RAISES in trials.verdict(sample).differences for sample in samples)
+
+    return min(candidates, key=errors) if errors(candidates[0]) else candidates[0]

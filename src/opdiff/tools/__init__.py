@@ -1,0 +1,1 @@
+"""The commands that look at a user's own model or table."""

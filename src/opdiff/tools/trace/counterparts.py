@@ -1,0 +1,45 @@
+"""Which counterpart a traced call is judged by."""
+
+import copy
+from collections import defaultdict
+from collections.abc import Collection
+from pathlib import Path
+
+from opdiff.answers.advice import best_first
+from opdiff.answers.stored import newest_for_each
+from opdiff.catalogue.model import Pair
+from opdiff.catalogue.pairs import all_pairs
+from opdiff.inputs.choices import Sample
+from opdiff.inputs.values import Spread
+from opdiff.record.baseline import BaselineFile
+from opdiff.record.library import nearest_baselines
+from opdiff.run.preflight import Run
+
+
+def counterparts(run: Run, target: str, apis: Collection[str]) -> dict[str, list[Pair]]:
+    """By torch API: the one that `explain` recommends, then those to try where it cannot run."""
+    nearest = nearest_baselines(run.identity(target), Path(run.settings.baselines))
+    files = [BaselineFile(path) for path, _ in reversed(nearest)]
+    found: dict[str, list[Pair]] = defaultdict(list)
+    for pair in all_pairs():
+        if pair.target == target and (pair.target_api or pair.port.call):
+            found[pair.torch_api].append(pair.of_version(run.environments[target].version))
+    for api, column in newest_for_each(files, apis).items():
+        ranked = best_first(column.by_api.get(api, []))
+        ranks = {pair.target_api: rank for rank, pair in enumerate(ranked)}
+        found[api].sort(key=lambda pair: (ranks.get(pair.target_api, len(ranks)), not pair.claims))
+    return found
+
+
+def as_prescribed(sample: Sample, pair: Pair) -> Sample:
+    """A page that documents a difference has `f(0, 2, 1)` written as `f((0, 2, 1))`."""
+    packed = {
+        name: value.items
+        for name, value in sample.call.arguments.items()
+        if isinstance(value, Spread) and all(type(item) is int for item in value.items)
+    }
+    if not packed or {claim.claim for claim in pair.claims} != {"differs"}:
+        return sample
+    call = copy.copy(sample.call)
+    call.arguments = call.arguments | packed
+    return Sample(call, sample.recipe)

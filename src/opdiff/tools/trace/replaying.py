@@ -1,0 +1,142 @@
+"""Replays one recorded call through a pair's documented port, and through its fix."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from opdiff.catalogue.forms import is_in_place
+from opdiff.catalogue.model import Pair
+from opdiff.inputs.choices import Sample
+from opdiff.oracle.verdict import Aspect, Note, Verdict
+from opdiff.programs.binding import Installed
+from opdiff.programs.spellings import Bound, naming
+from opdiff.record.masking import masked
+from opdiff.record.model import Finding, Fix, PairResult, Phase, Status
+from opdiff.search.divergence import KINDS, Divergence, severity_of
+from opdiff.search.fixes import fixed
+from opdiff.search.phases import trials_for
+from opdiff.search.ports import documented_port
+from opdiff.search.reference import Reference
+from opdiff.search.trials import Trials
+from opdiff.tools.trace.privacy import PrivateFiles
+from opdiff.tools.trace.recording import Record
+from opdiff.workers.outcomes import Returned
+from opdiff.workers.worker import Worker
+
+_LONG_SUM = 128
+"""Epsilons of the largest element: the usual rounding of a sum of 16,000 terms."""
+_ONLY_REBINDS = "it makes a new tensor, so other names for the old one keep its values"
+
+
+@dataclass
+class Replay:
+    status: Status
+    reason: str = ""
+    findings: list[Finding] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Replayer:
+    pair: Pair
+    reference: Reference
+    worker: Worker
+    result: PairResult
+    """Gathers what the pair's calls have in common."""
+    files: PrivateFiles
+
+    def replay(self, sample: Sample, place: str, record: Record) -> Replay:
+        pair, result = self.pair, self.result
+        # Each call gets a new process, so that none is blamed for what an earlier one left.
+        self.worker.restart()
+        self.worker.start()
+        installed = self.worker.describe(pair.target_api) if pair.target_api else Installed(True)
+        if not installed.exists:
+            return Replay("missing", f"{pair.target_api} does not exist")
+        forward = documented_port(pair, self.reference, self.worker, installed, [sample])
+        self._describe(forward, installed, sample)
+        verdict = forward.verdict(sample)
+        if refusal := verdict.differences.get(Aspect.REFUSED):
+            return Replay("unsupported", masked(refusal.summary))
+        self._reword_augmented(verdict, record)
+        if not verdict.judged or (Note.INCONCLUSIVE in verdict.notes and not verdict.differences):
+            return Replay("untested", Note.INCONCLUSIVE.value)
+        result.compared += 1
+        findings = list(self._findings(forward, sample, place))
+        reason = ""
+        if record.trains and (backward := trials_for("backward", forward)):
+            gradients = backward.verdict(sample)
+            result.gradients_compared += Aspect.VALUE in gradients.judged
+            findings += self._findings(backward, sample, place)
+            reason = "its backward pass has no kernel" * bool(gradients.shows(Aspect.REFUSED))
+        self._try_fix(forward, sample, findings)
+        return Replay("diverges" if findings else "agrees", reason, findings)
+
+    def _describe(self, trials: Trials, installed: Installed, sample: Sample) -> None:
+        result, side = self.result, trials.side
+        result.torch_signatures = list(self.reference.installed.signatures)
+        result.target_signatures = list(installed.signatures)
+        result.renames = dict(side.spelling.renames) if isinstance(side.spelling, Bound) else {}
+        result.call = result.call or masked(side.call_text(sample.call))
+        result.weights |= self.pair.port.weights.changes(list(sample.call.state))
+
+    def _reword_augmented(self, verdict: Verdict, record: Record) -> None:
+        """`x += y` changes `x` either way. Only an alias can tell, and none after `x[i] += y`."""
+        difference = verdict.differences.get(Aspect.MUTATION)
+        if not difference or not self._is_augmented:
+            return
+        if record.stores_item:
+            del verdict.differences[Aspect.MUTATION]
+        else:
+            verdict.differences[Aspect.MUTATION] = replace(difference, summary=_ONLY_REBINDS)
+
+    @property
+    def _is_augmented(self) -> bool:
+        return is_in_place(self.pair.torch_api) and self.pair.torch_api.endswith("__")
+
+    def _findings(self, trials: Trials, sample: Sample, place: str) -> Iterator[Finding]:
+        verdict = trials.verdict(sample)
+        for aspect, difference in verdict.differences.items():
+            if aspect in KINDS and self._counts(aspect, verdict):
+                needs_alias = aspect is Aspect.MUTATION and self._is_augmented
+                severity = severity_of(aspect, difference, needs_edge_input=needs_alias)
+                when = "in the backward pass, " * (trials.phase == "backward") + f"at {place}"
+                divergence = Divergence(aspect, sample, severity, when, phase=trials.phase)
+                yield self.files.finding(self.pair, trials, divergence, verdict)
+
+    def _counts(self, aspect: Aspect, verdict: Verdict) -> bool:
+        """The oracle's envelope suits short sums. A real layer adds thousands of terms."""
+        if aspect is not Aspect.ACCURACY:
+            return True
+        difference = verdict.differences[aspect]
+        if difference.marginal or verdict.shows(Aspect.VALUE):
+            return False
+        assert isinstance(verdict.expected, Returned)
+        assert isinstance(verdict.actual, Returned)
+        ours, theirs = (o.output.at(difference.path) for o in (verdict.expected, verdict.actual))
+        if not (ours and theirs and self.pair.case.policy.shared_scale) or ours.data is None:
+            return True
+        if ours.dtype in ("float16", "bfloat16"):
+            return True
+        finite = np.isfinite(ours.data)
+        gap = np.nan_to_num(abs(ours.data - theirs.data)[finite]).max()
+        return bool(gap > _LONG_SUM * np.finfo(ours.data.dtype).eps * abs(ours.data[finite]).max())
+
+    def _try_fix(self, port: Trials, sample: Sample, findings: list[Finding]) -> None:
+        if not findings or not self.pair.port.fix:
+            return
+        trials = fixed(self.pair, port)
+        phases: set[Phase] = {"forward", *(finding.phase for finding in findings)}
+        if all(self._agrees(trials_for(p, trials), sample) for p in sorted(phases, reverse=True)):
+            layer = trials.side.layer
+            weights = layer.weights.changes(list(sample.call.state)) if layer else {}
+            for finding in findings:
+                finding.fix = Fix(
+                    naming(self.pair.port.fix, self.pair.target_api), True, 1, [], weights
+                )
+
+    def _agrees(self, trials: Trials | None, sample: Sample) -> bool:
+        verdict = trials.verdict(sample) if trials else None
+        if not verdict or not verdict.judged:
+            return False
+        return not any(self._counts(aspect, verdict) for aspect in verdict.differences)
