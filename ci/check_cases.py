@@ -13,7 +13,7 @@ LEAST_MEDIAN = 100
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help="a run of all three targets")
+    parser.add_argument("folder", type=Path, help="a full run of all three targets")
     pairs = read_results(parser.parse_args().folder).pairs
 
     problems = [f"{p.torch_api} -> {p.target_api}: {w}" for p in pairs for w in weaknesses(p)]

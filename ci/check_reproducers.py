@@ -9,7 +9,8 @@ from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from opdiff.record.model import Finding, PairResult
+from opdiff.record.finding import Finding
+from opdiff.record.model import PairResult
 from opdiff.record.store import read_results
 from opdiff.run.capacity import automatic_jobs
 
@@ -50,7 +51,7 @@ def main() -> int:
     for pair in read_results(arguments.folder).pairs:
         for finding in pair.findings:
             # A check that gates cannot rest on what is known not to repeat.
-            if not (arguments.per_kind and (pair.unsteady or finding.erratic)):
+            if not (arguments.per_kind and (pair.unsteady or finding.erratic or finding.allowance)):
                 kinds[pair.target, f"{finding.phase} {finding.kind}"].append((pair, finding))
     chosen = [
         entry

@@ -11,7 +11,7 @@ opdiff merge "$@" --out "$out" || status=$?
 for baseline in $(python3 -c '
 import json, sys
 for used in json.load(open(sys.argv[1]))["baselines"].values():
-    print(used["name"] if used and used["exact"] else "")
+    print(used["name"] if used else "")
 ' "$out/results.json"); do
     # The exit status is that of the merged run, which has been gated already.
     opdiff diff reports/baselines/"$baseline".jsonl* "$out" --markdown >>"$out/summary.md" || true

@@ -59,7 +59,7 @@ fi
 printf '# Since the last night on %s\n\n' "$device" >"$summary"
 since=()
 if [ -d "$state/previous" ]; then since=(--since "$state/previous"); fi
-run latest "${since[@]}"
+run latest --profile full "${since[@]}"
 gate
 if [ "$status" -gt 1 ]; then exit 2; fi
 touch "$state/latest/finished"

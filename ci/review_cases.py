@@ -12,8 +12,9 @@ from fnmatch import fnmatchcase
 
 from opdiff.catalogue.model import Pair, Port
 from opdiff.catalogue.pairs import join
+from opdiff.record.finding import Finding
 from opdiff.record.health import weaknesses
-from opdiff.record.model import Environment, Finding, PairResult
+from opdiff.record.model import Environment, PairResult
 from opdiff.run.preflight import Run
 from opdiff.run.runner import Runner
 from opdiff.run.settings import make_settings
@@ -27,7 +28,7 @@ def arguments() -> argparse.Namespace:
     parser.add_argument("--target", action="append", help="default: torch, mindspore and paddle")
     parser.add_argument("--quick", action="store_true", help="each option alone, unconfirmed")
     parser.add_argument("--full", action="store_true", help="print inputs, outputs, reproducers")
-    parser.add_argument("--profile", default="ci", help="nightly also runs the heavy cases")
+    parser.add_argument("--profile", default="full", help="nightly also runs the heavy cases")
     parser.add_argument("--fix", action="store_true", help="run each fix in place of its call")
     parser.add_argument("--list", action="store_true", help="run nothing; print pairs and claims")
     return parser.parse_args()
@@ -93,7 +94,7 @@ def main() -> None:
     try:
         for pair in pairs:
             start = time.process_time()
-            result = runner.examine(pair)
+            result = runner.result_of(pair)
             statuses[f"{result.target} {result.status}"] += 1
             print_pair(result, time.process_time() - start, seen, options.full)
     finally:

@@ -9,7 +9,10 @@ import psutil
 
 from opdiff.inputs.codec import encode_call
 from opdiff.inputs.values import Call
-from opdiff.record.model import BaselineUsed, Environment, Finding, PairResult, Results, Witness
+from opdiff.record.baseline import BaselineFile
+from opdiff.record.compare import note_changes
+from opdiff.record.finding import Finding, Witness
+from opdiff.record.model import FORMAT, BaselineUsed, Environment, PairResult, Results
 
 ROOT = Path(__file__).parent.parent
 
@@ -44,17 +47,18 @@ def pairs_in(folder):
     return {pair["target_api"]: pair for pair in results["pairs"]}
 
 
+def read_baseline(path):
+    return BaselineFile(path).read()
+
+
 def a_finding(**changes):
     fields = {
         "id": "0a",
         "kind": "value",
         "severity": "silent",
-        "when": "input is int32 or int64",
         "summary": "1, not 2",
         "conditions": [{"input.dtype": ["is int32", "is int64"]}],
         "witness": Witness(encode_call(Call(input=1)), {"input.dtype": "is int32"}, 0),
-        "also": [],
-        "unless": "",
         "call": "paddle.sin(1)",
         "expected": "2",
         "actual": "1",
@@ -62,6 +66,8 @@ def a_finding(**changes):
         "fix": None,
         "new": True,
     }
+    if "when" in changes:
+        fields |= {"circumstance": "verbatim", "detail": changes["when"]}
     return Finding(**fields | changes)
 
 
@@ -70,12 +76,22 @@ def a_pair(api="sin", **changes):
     return PairResult(**fields | {"status": "diverges", "findings": [a_finding()]} | changes)
 
 
-def a_run(*pairs, version="9.0.0", exact=True, complete=True, same_processor=True):
+def clean(api="sin", **changes):
+    return a_pair(api, **{"status": "agrees", "findings": []} | changes)
+
+
+def against(before, pair):
+    """The pair of a run whose baseline has `before`."""
+    note_changes(before, pair)
+    return pair
+
+
+def a_run(*pairs, version="9.0.0", exact=True, complete=True):
     def environment(version):
         return Environment(version, "cpu", "x86_64", "3.11.7", "1.26.4")
 
     return Results(
-        format=1,
+        format=FORMAT,
         opdiff="0.1.0",
         created="2026-01-01T00:00:00+00:00",
         profile="ci",
@@ -83,6 +99,6 @@ def a_run(*pairs, version="9.0.0", exact=True, complete=True, same_processor=Tru
         shard="1/1",
         complete=complete,
         environments={"reference": environment("2.14.1+cu130"), "paddle": environment(version)},
-        baselines={"paddle": BaselineUsed("paddle-9.0.0", exact, same_processor)},
+        baselines={"paddle": BaselineUsed("paddle-9.0.0", exact)},
         pairs=list(pairs),
     )

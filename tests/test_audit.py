@@ -5,8 +5,8 @@ import pytest
 from helpers import a_finding, a_pair, a_run, opdiff
 
 from opdiff.answers.existence import exists
-from opdiff.answers.measurement import measurements_of
 from opdiff.errors import OpdiffError
+from opdiff.record.measurement import measurements_of
 from opdiff.tools.audit.cells import MOST_BYTES
 from opdiff.tools.audit.notes import claim_of
 from opdiff.tools.audit.table import TableRow, Unreadable, read_table
@@ -143,7 +143,7 @@ def test_only_a_listed_namespace_can_lack_a_name():
 def test_a_baseline_alone_never_contradicts_by_what_might_be_allowed():
     def verdict(**changes):
         (column,) = measurements_of(a_run(a_pair(findings=[a_finding(**changes)])))
-        column.bare = set(column.pairs)
+        column.pairs["torch.sin", "paddle.sin"].bare = True
         row = TableRow(1, "torch.sin", "paddle", "paddle.sin", "same")
         return audit([row], {"paddle": column}).rows[0].verdict
 

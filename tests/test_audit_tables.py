@@ -8,8 +8,8 @@ import pytest
 from helpers import a_finding, a_pair, a_run, opdiff
 from openpyxl import Workbook
 
-from opdiff.answers.measurement import measurements_of
 from opdiff.errors import OpdiffError
+from opdiff.record.measurement import measurements_of
 from opdiff.record.model import VendorClaim
 from opdiff.tools.audit.table import TableRow, Unreadable, read_table
 from opdiff.tools.audit.text import as_text

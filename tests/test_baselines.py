@@ -1,19 +1,18 @@
 import gzip
 
 import pytest
-from helpers import a_finding, a_pair, a_run
+from helpers import a_finding, a_pair, a_run, against, clean, read_baseline
 
 from opdiff.catalogue.model import Pair
 from opdiff.catalogue.pairs import select_pairs
-from opdiff.declare import policy
 from opdiff.errors import OpdiffError
-from opdiff.record import gate
 from opdiff.record.accept import accept
-from opdiff.record.baseline import Identity, read_baseline
-from opdiff.record.library import SHIPPED, nearest_baselines
+from opdiff.record.baseline import SHIPPED, BaselineFile, write_baseline
+from opdiff.record.compare import exit_status
+from opdiff.record.library import nearest_baselines
 from opdiff.record.matching import input_id, is_known
+from opdiff.record.measurement import Identity
 from opdiff.report.text import summary_lines
-from opdiff.run.replay import as_gone
 
 
 def with_dtypes(*names, **changes):
@@ -41,70 +40,38 @@ def test_a_rare_nightly_finding_does_not_vouch_for_a_common_one():
 @pytest.mark.parametrize(
     ("run", "status"),
     [
-        (a_run(a_pair()), 1),
-        (a_run(a_pair(), exact=False), 0),
-        (a_run(a_pair(findings=[a_finding(marginal=True)])), 0),
-        (a_run(a_pair(findings=[a_finding(new=False)])), 0),
-        (a_run(a_pair(findings=[], status="unsupported", baseline_status="agrees")), 1),
-        (a_run(a_pair(findings=[], status="agrees", intermittent=["value: always"])), 0),
-        (a_run(a_pair(findings=[], status="harness-error"), exact=False), 2),
+        (a_run(against(clean(), a_pair())), 1),
+        (a_run(against(clean(), a_pair()), exact=False), 1),
+        (a_run(against(clean(unsteady=True), a_pair(unsteady=True))), 1),
+        (a_run(against(a_pair(), a_pair())), 0),
+        (a_run(against(clean(), clean(status="unsupported"))), 1),
+        (a_run(against(clean(), clean(status="untested", lacks="reference"))), 1),
+        (a_run(clean(status="harness-error")), 2),
         (a_run(complete=False), 2),
-        (a_run(a_pair(findings=[a_finding(erratic=True)])), 0),
-        (a_run(a_pair(unsteady=True)), 0),
-        (a_run(a_pair(intermittent=["value: always"])), 1),
-        (a_run(a_pair(), same_processor=False), 1),
-        (a_run(a_pair(findings=[a_finding(slight=True)])), 1),
-        (a_run(a_pair(findings=[a_finding(slight=True)]), same_processor=False), 0),
-        (a_run(a_pair(findings=[a_finding(), a_finding(new=False)])), 1),
-        (a_run(a_pair(findings=[a_finding(), a_finding(new=False)]), same_processor=False), 0),
     ],
 )
 def test_exit_status(run, status):
-    assert gate.exit_status(run) == status
-
-
-@pytest.mark.parametrize(
-    ("when", "summary", "same_processor", "status"),
-    [
-        ("always", "float32, not bfloat16", False, 0),
-        ("always", "float32, not bfloat16", True, 1),
-        ("always", "float32, not float16", False, 1),
-        ("input is bfloat16", "float32, not bfloat16", False, 1),
-    ],
-)
-def test_the_processor_excuses_no_dtype_but_a_skipped_cast_to_bfloat16(
-    when, summary, same_processor, status
-):
-    finding = a_finding(kind="dtype", severity="edge", when=when, summary=summary)
-    run = a_run(a_pair(findings=[finding]), same_processor=same_processor)
-    assert gate.exit_status(run) == status
-
-
-@pytest.mark.parametrize(
-    ("judged_by", "severity", "status"),
-    [(policy.EXACT, "silent", 1), (policy.EXACT, "loud", 0), (policy.ROUNDING, "silent", 0)],
-)
-def test_the_processor_excuses_no_silent_finding_where_nothing_is_rounded(
-    judged_by, severity, status
-):
-    findings = [a_finding(severity=severity), a_finding(new=False)]
-    pair = a_pair(findings=findings, policy=str(judged_by))
-    assert gate.exit_status(a_run(pair, same_processor=False)) == status
+    assert exit_status(run) == status
 
 
 def test_the_summary_names_what_fails_however_much_else_is_new():
-    shifting = [a_pair(f"a{n}", unsteady=True) for n in range(30)]
-    marginal = a_pair("tan", findings=[a_finding(marginal=True)])
-    lines = summary_lines(a_run(*shifting, marginal, a_pair("trunc")))
-    assert lines[1].endswith("32 new, of which 31 cannot fail the run")
-    assert lines[2].startswith("New: torch.trunc")
-    assert lines[3].startswith("Fails nothing, since the error is marginal: torch.tan")
+    marginal = [a_pair(f"a{n}", findings=[a_finding(marginal=True)]) for n in range(30)]
+    run = a_run(*(against(clean(), pair) for pair in (*marginal, a_pair("trunc"))), exact=False)
+    lines = summary_lines(run, "out")
+    assert lines[2].endswith("1 fail")
+    assert "`opdiff accept out`" in lines[3]
+    assert lines[4].startswith("Fails: torch.trunc")
+    assert lines[5].startswith("New: torch.a0")
+    assert lines[5].endswith("the error is marginal")
+    assert lines[-1] == "print('diverges')"
 
 
-def test_a_baseline_remembers_which_pairs_did_not_repeat(tmp_path):
-    (done,) = accept(a_run(a_pair("sin", intermittent=["value: always"]), a_pair("cos")), tmp_path)
-    pairs = read_baseline(done.path).pairs
-    assert [api for (api, _), pair in pairs.items() if pair.unsteady] == ["torch.sin"]
+def test_a_baseline_keeps_the_whole_record_but_what_its_run_was_compared_with(tmp_path):
+    pair = against(clean(), a_pair(outcomes={"value": "abcdef"}, dtypes={"int8": False}))
+    (done,) = accept(a_run(pair), tmp_path)
+    (stored,) = read_baseline(done.path).pairs.values()
+    assert (stored.outcomes, stored.dtypes, stored.changes) == (pair.outcomes, pair.dtypes, [])
+    assert stored.findings == [a_finding(new=False, versions=["9.0.0"])]
 
 
 def test_accepting_part_of_the_suite_keeps_the_rest(tmp_path):
@@ -131,18 +98,18 @@ def test_only_a_run_of_most_pairs_changes_the_baselines_processor(tmp_path):
 @pytest.mark.parametrize(
     ("outcome", "line", "kept"),
     [
-        ("agrees", "Gone", 0),
-        ("crash", "Now gives crash", 0),
-        ("nonfinite", "Could not be checked", 1),
-        (None, "Could not be checked", 1),
+        ("agrees", "ran and agreed", 0),
+        ("crash", "now gives crash", 0),
+        ("nonfinite", "still differs", 1),
+        (None, "no verdict on its input", 1),
     ],
 )
 def test_a_finding_goes_only_as_far_as_its_input_shows(tmp_path, outcome, line, kept):
     known = a_finding(explored=True)
     accept(a_run(a_pair(findings=[known])), tmp_path)
-    gone = as_gone(known, {input_id(known): outcome} if outcome else {})
-    run = a_run(a_pair(findings=[], gone=[gone]))
-    assert summary_lines(run)[-1].startswith(f"{line}: torch.sin")
+    now = clean(replayed={input_id(known): outcome} if outcome else {})
+    run = a_run(against(a_pair(findings=[known]), now))
+    assert summary_lines(run, "out")[-1].endswith(line)
     (done,) = accept(run, tmp_path)
     assert len(read_baseline(done.path).pairs["torch.sin", "paddle.sin"].findings) == kept
 
@@ -172,7 +139,7 @@ def test_the_nearest_baseline_has_the_closest_version(tmp_path):
         (lambda text: "", "is empty"),
         (lambda text: text[:-20], "line 3: not valid JSON"),
         (lambda text: "".join(text.splitlines(True)[:2]), "cut short: 1 of 2"),
-        (lambda text: text.replace('"format":1', '"format":2'), "format 2 is newer"),
+        (lambda text: text.replace('"format":2', '"format":3'), "format 3 is newer"),
         (lambda text: '{"name": "other tool"}', "not written by opdiff"),
         (lambda text: text.replace('"silent"', '"bad"'), "line 3: .*severity"),
         (lambda text: text.replace('{"input":1}', '{"input":{"x":1}}'), "line 3: the witness"),
@@ -208,6 +175,28 @@ def test_a_packed_baseline_reads_the_same_and_stays_packed(tmp_path):
         read_baseline(packed)
 
 
+def test_one_api_is_read_without_unpacking_the_others(tmp_path):
+    (done,) = accept(a_run(*(a_pair(f"f{n:02}") for n in range(40))), tmp_path)
+    whole, path = read_baseline(done.path), done.path.with_suffix(".jsonl.gz")
+    write_baseline(whole, path)
+    content = path.read_bytes()
+    assert read_baseline(path) == whole
+
+    path.write_bytes(content[:-20] + bytes(20))
+    assert list(BaselineFile(path).read(["torch.f20"]).pairs) == [("torch.f20", "paddle.f20")]
+    with pytest.raises(OpdiffError, match="not a whole gzip file"):
+        BaselineFile(path).read(["torch.f39"])
+
+    path.write_bytes(gzip.compress(gzip.decompress(content)))
+    assert read_baseline(path) == whole
+    done.path.write_bytes(gzip.decompress(content))
+    assert read_baseline(done.path) == whole
+
+    path.write_bytes(content[: content.rindex(content[:4])])
+    with pytest.raises(OpdiffError, match="cut short: 64 of 80"):
+        BaselineFile(path).read(["torch.f00"])
+
+
 @pytest.mark.parametrize("path", sorted(SHIPPED.glob("*.jsonl*")), ids=lambda path: path.name)
 def test_a_shipped_baseline_holds_every_pair(path):
     baseline = read_baseline(path)
@@ -219,3 +208,6 @@ def test_a_shipped_baseline_holds_every_pair(path):
     ]
     assert path.name.partition(".jsonl")[0] == baseline.identity.name
     assert baseline.pairs.keys() == {(pair.torch_api, pair.target_api) for pair in pairs}
+    # A fault that comes and goes may have hidden while its outputs were taken.
+    steady = [f for pair in baseline.pairs.values() if not pair.unsteady for f in pair.findings]
+    assert all(finding.reproducer and finding.actual for finding in steady)

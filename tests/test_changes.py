@@ -3,19 +3,19 @@
 import json
 
 import pytest
-from helpers import a_finding, a_pair, a_run, opdiff
+from helpers import a_finding, a_pair, a_run, clean, opdiff, read_baseline
 
 from opdiff.errors import OpdiffError
 from opdiff.inputs.codec import encode_call
 from opdiff.inputs.values import Call
 from opdiff.record.accept import accept
-from opdiff.record.baseline import read_baseline
+from opdiff.record.baseline import SHIPPED
 from opdiff.record.compare import changes_between
-from opdiff.record.library import SHIPPED
+from opdiff.record.finding import Witness
 from opdiff.record.matching import input_id
-from opdiff.record.model import Witness
-from opdiff.record.observed import observed_in, read_observed
-from opdiff.record.store import write_results
+from opdiff.record.measurement import measurements_of
+from opdiff.record.outcomes import is_damage, packed
+from opdiff.record.store import read_measured, write_results
 from opdiff.report.changes import as_markdown, as_text, sections
 from opdiff.versions import version_key
 
@@ -28,12 +28,12 @@ def another(*dtypes, **changes):
     return a_finding(id="1b", conditions=conditions, witness=witness, **changes)
 
 
-def clean(**changes):
-    return a_pair(**{"status": "agrees", "findings": []} | changes)
+def by_target(run):
+    return {measurement.target: measurement for measurement in measurements_of(run)}
 
 
 def between(old, new):
-    return changes_between(observed_in(a_run(old)), observed_in(a_run(new, version="9.1.0")))
+    return changes_between(by_target(a_run(old)), by_target(a_run(new, version="9.1.0")))
 
 
 @pytest.mark.parametrize(
@@ -42,7 +42,9 @@ def between(old, new):
         (a_pair(), a_pair(), [], False),
         (clean(), a_pair(), ["new"], True),
         (clean(), a_pair(findings=[a_finding(marginal=True)]), ["new"], False),
-        (clean(unsteady=True), a_pair(), ["new"], False),
+        (clean(unsteady=True), a_pair(), ["new"], True),
+        (clean(), a_pair(findings=[a_finding(erratic=True)]), ["new"], True),
+        (clean(), a_pair(findings=[a_finding(allowance="stray memory")]), ["new"], False),
         (a_pair(), clean(replayed={STORED: "agrees"}), ["fixed"], False),
         # Its input did not run, or another input did.
         (a_pair(), clean(), ["unconfirmed"], False),
@@ -76,9 +78,54 @@ def test_what_a_change_is_called(old, new, listed, fails):
     assert changes.fails == fails
 
 
+@pytest.mark.parametrize(
+    ("before", "now", "fails"),
+    [
+        (["agrees"], "value", True),
+        (["agrees"], "accuracy", True),
+        (["agrees"], "refused", True),
+        (["agrees"], "marginal", False),
+        (["marginal"], "accuracy", False),
+        (["accuracy"], "value", True),
+        (["value"], "refused", True),
+        (["value"], "raises", True),
+        (["value"], "dtype value", True),
+        (["value"], "nonfinite", False),
+        (["value"], "agrees", False),
+        (["value:weight"], "value:input value:weight", True),
+        (["crash"], "value", True),
+        (["refused"], "raises", True),
+        (["agrees", "crash"], "crash", False),
+        (["any"], "crash", False),
+        (["unjudged"], "value", False),
+    ],
+)
+def test_an_input_fails_by_its_own_outcome(before, now, fails):
+    """The pair's other input, which may have any outcome, excuses nothing."""
+    old = clean(outcomes=packed({"this": set(before), "stray": {"any"}}), unsteady=True)
+    new = clean(outcomes=packed({"this": {now}, "stray": {"crash"}}))
+    assert between(old, new).fails == fails
+
+
+@pytest.mark.parametrize(
+    ("unsteady", "now", "fails"),
+    [(True, "agrees", False), (True, "value", True), (False, "agrees", True)],
+)
+def test_what_a_steered_search_comes_upon_fails_only_beside_a_worse_input(unsteady, now, fails):
+    old = clean(outcomes=packed({"this": {"agrees"}}), unsteady=unsteady)
+    (change,) = between(old, a_pair(outcomes=packed({"this": {now}}))).new
+    assert change.fails == fails
+
+
+@pytest.mark.parametrize("outcome", ["crash", "value", "mutation nonfinite"])
+def test_a_stray_write_ends_in_wrong_values_or_a_crash(outcome):
+    assert is_damage(outcome)
+    assert not any(map(is_damage, ["agrees", "marginal", "accuracy", "raises", "shape value"]))
+
+
 def test_runs_of_different_targets_are_not_compared():
     with pytest.raises(OpdiffError, match="share no target"):
-        changes_between(observed_in(a_run(a_pair())), {})
+        changes_between(by_target(a_run(a_pair())), {})
 
 
 def test_a_frameworks_text_stays_text():
@@ -134,7 +181,7 @@ def test_accepting_a_later_version_dates_the_earlier_findings(tmp_path):
 
 def test_the_shipped_baselines_know_what_paddle_fixed():
     (path,) = SHIPPED.glob("paddle-2.6.2-*.jsonl*")
-    pairs = read_observed(path)["paddle"].pairs
+    pairs = read_measured(path)["paddle"].pairs
 
     def dates(name, kind, word):
         findings = pairs[f"torch.{name}", f"paddle.{name}"].findings

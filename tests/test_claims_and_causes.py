@@ -5,8 +5,10 @@ from helpers import a_finding, a_pair
 
 from opdiff.answers.claims import Evidence, judge_claim
 from opdiff.catalogue.claims import TABLES, Claim
+from opdiff.language.text import Text
 from opdiff.record.causes import shared_causes
-from opdiff.record.model import Witness
+from opdiff.record.finding import Witness
+from opdiff.record.measurement import Identity
 
 PADDLE, MINDSPORE = "paconvert-3.3.1", "mindspore-2025-07"
 AGREES = {"status": "agrees", "findings": []}
@@ -20,7 +22,9 @@ def judged(source, claim, result, absent=(), **evidence):
     claim = Claim(
         source, "torch.sin", TABLES[source].target, "x.sin", claim, {}, absent, "functions"
     )
-    return judge_claim(claim, Evidence(a_pair(**result), "torch 9 and x 8", **evidence))
+    return judge_claim(
+        claim, Evidence(a_pair(**result), Identity("x", "8", "cpu", "", "9"), **evidence)
+    )
 
 
 @pytest.mark.parametrize(
@@ -56,7 +60,7 @@ def test_a_contradiction_names_its_findings_and_both_sets_of_versions():
     claim = judged(MINDSPORE, "same", {})
     assert claim.findings == ["0a"]
     assert "against torch 2.1" in claim.because
-    assert "torch 9 and x 8" in claim.because
+    assert "torch 9 on cpu and x 8" in claim.because
 
 
 def test_a_composed_row_is_outdated_once_the_target_has_the_name():
@@ -78,7 +82,7 @@ def test_the_forms_of_one_operation_share_a_cause_and_other_operations_do_not():
 @pytest.mark.parametrize(
     ("kind", "summaries", "shared"),
     [
-        ("dtype", ("int32, not int64", "result[1]: int32, not int64"), True),
+        ("dtype", ("int32, not int64", "int32, not int64"), True),
         ("dtype", ("int32, not int64", "float32, not int64"), False),
         (
             "raises",
@@ -93,7 +97,10 @@ def test_the_forms_of_one_operation_share_a_cause_and_other_operations_do_not():
 )
 def test_a_policy_is_one_cause_across_operations(kind, summaries, shared):
     pairs = [
-        a_pair(api, findings=[a_finding(kind=kind, summary=summary)])
+        a_pair(
+            api,
+            findings=[a_finding(kind=kind, summary="", difference=Text(summary), place=Text(api))],
+        )
         for api, summary in zip(("sin", "cos"), summaries, strict=True)
     ]
     assert bool(members(*pairs)) == shared

@@ -47,7 +47,7 @@ def test_a_fault_of_the_compiler_is_told_from_one_of_the_api(tmp_path):
     """Paddle says that under to_static an in-place call does not write to its receiver."""
     options = ["--mode=compiled", "--target=paddle", "--device=cpu", "--jobs=0", "--out=."]
     done = opdiff("run", *options, *apis("Tensor.sqrt_", "Tensor.sqrt", "argmin"), cwd=tmp_path)
-    assert done.returncode == 0, done.stdout + done.stderr
+    assert done.returncode == 1, done.stdout + done.stderr
     pairs = pairs_in(tmp_path)
     assert "api" in {finding["fault"] for finding in pairs["paddle.argmin"]["findings"]}
     assert pairs["paddle.Tensor.sqrt"]["gradients_compared"] > 10

@@ -103,7 +103,7 @@ def test_jobs_take_the_cards_in_turn(with_cards, tmp_path, monkeypatch):
     assert prepared.environments["torch"].accelerator["card"] == "Pretended"
     for number, card in ((1, "1"), (2, "0")):
         with contextlib.closing(Runner(prepared, number=number)) as runner:
-            seen = run(runner._worker("torch"), "result = os.environ['CUDA_VISIBLE_DEVICES']")
+            seen = run(runner.pool("torch").main, "result = os.environ['CUDA_VISIBLE_DEVICES']")
             assert seen.output.text == card
 
     monkeypatch.setenv("CARD_GOES_UNUSED", "1")
@@ -126,7 +126,7 @@ def test_an_absent_device_stops_the_run(tmp_path, target, device):
 def test_a_run_says_where_it_computed_and_whose_each_fault_is(with_cards, tmp_path):
     options = ["--target=torch", f"--python=torch={with_cards}", "--device=cuda", "--out=."]
     done = opdiff("run", *options, *apis("cos", "tan", "floor", "ceil"), "--jobs=0", cwd=tmp_path)
-    assert done.returncode == 0, done.stderr
+    assert done.returncode == 1, done.stderr
     pairs = pairs_in(tmp_path)
     for name in ("torch.cos", "torch.tan"):
         assert (pairs[name]["status"], pairs[name]["compared"]) == ("unsupported", 0)
@@ -134,7 +134,7 @@ def test_a_run_says_where_it_computed_and_whose_each_fault_is(with_cards, tmp_pa
     assert pairs["torch.floor"]["computed_on"].keys() == {"cuda"}
     assert {finding["fault"] for finding in pairs["torch.floor"]["findings"]} == {"device"}
     assert {finding["fault"] for finding in pairs["torch.ceil"]["findings"]} == {"api"}
-    assert "[the device's fault]" in done.stdout
+    assert "the device's fault" in done.stdout
     environments = json.loads((tmp_path / "results.json").read_text())["environments"]
     assert (environments["reference"]["device"], environments["torch"]["device"]) == ("cpu", "cuda")
 

@@ -5,7 +5,7 @@ from contextlib import closing
 
 import numpy as np
 import pytest
-from helpers import opdiff, pairs_in
+from helpers import opdiff, pairs_in, read_baseline
 
 from opdiff.catalogue.pairs import all_pairs
 from opdiff.inputs.choices import Recipe, Sample
@@ -13,8 +13,7 @@ from opdiff.inputs.values import Call, Tensor
 from opdiff.oracle.verdict import Aspect
 from opdiff.programs.binding import candidate_ports
 from opdiff.programs.side import Side
-from opdiff.record.baseline import read_baseline
-from opdiff.record.library import SHIPPED
+from opdiff.record.baseline import SHIPPED
 from opdiff.search.reference import Reference
 from opdiff.search.space import Space
 from opdiff.search.trials import Trials
@@ -76,8 +75,8 @@ NO_LONGER = [
 @pytest.fixture(scope="module")
 def known():
     paths = [
-        *SHIPPED.glob("mindspore-2.10.0-cpu-*.jsonl"),
-        *SHIPPED.glob("paddle-3.3.1-cpu-*.jsonl"),
+        *SHIPPED.glob("mindspore-2.10.0-cpu-*.jsonl.gz"),
+        *SHIPPED.glob("paddle-3.3.1-cpu-*.jsonl.gz"),
     ]
     return {key: pair for path in paths for key, pair in read_baseline(path).pairs.items()}
 
@@ -144,3 +143,9 @@ def test_a_report_that_does_not_hold_is_not_flagged(name, arguments):
         verdict = trials.verdict(Sample(call, Recipe(0)))
     assert verdict.shows(Aspect.VALUE) is False
     assert not verdict.differences
+
+
+def test_a_fault_on_input_that_torch_rejects_contradicts_no_claim(known):
+    pair = known["torch.Tensor.index_put_", "paddle.Tensor.index_put_"]
+    assert {finding.kind for finding in pair.findings} >= {"crash", "hang"}
+    assert {claim.verdict for claim in pair.claims} == {"holds"}

@@ -15,8 +15,8 @@ from helpers import a_finding, a_pair, a_run, apis, command, is_running, opdiff,
 from opdiff.inputs.codec import encode_call
 from opdiff.inputs.values import Call
 from opdiff.record.accept import accept
+from opdiff.record.finding import Witness
 from opdiff.record.journal import JOURNAL_FILE
-from opdiff.record.model import Witness
 from opdiff.record.store import read_results, write_results
 
 pytestmark = pytest.mark.slow
@@ -165,7 +165,7 @@ def test_of_two_runs_into_one_folder_the_second_is_refused(clean, tmp_path):
     [
         (lambda text: text[: len(text) // 2], "not valid JSON"),
         (lambda text: '{"tests": []}', "not written by opdiff"),
-        (lambda text: text.replace('"format": 1', '"format": 2'), "format 2 is newer"),
+        (lambda text: text.replace('"format": 2', '"format": 3'), "format 3 is newer"),
     ],
     ids=["truncated", "foreign", "newer"],
 )

@@ -1,3 +1,4 @@
+import ast
 import re
 from typing import get_args
 
@@ -6,13 +7,15 @@ from helpers import ROOT
 
 from opdiff.answers.advice import LEADS, STANDINGS
 from opdiff.answers.stored import stored_files
-from opdiff.language.conditions import read_condition
-from opdiff.language.glossary import entries
-from opdiff.language.translator import in_chinese
-from opdiff.record.model import ClaimVerdict, Kind
+from opdiff.language.catalog import chinese
+from opdiff.language.options import option_in_chinese
+from opdiff.language.text import Condition, Text, text, verbatim
+from opdiff.language.translator import Translator, english
+from opdiff.record.finding import Kind
+from opdiff.record.model import ClaimVerdict
 from opdiff.report.phrases import CLAIMS, FAULTS
-from opdiff.search import wording
 
+zh = Translator("zh")
 PHRASE = re.compile(r"""\b(?:t|notice)\(\s*(?:"([^"]*)"|'([^']*)')""")
 
 
@@ -24,33 +27,52 @@ def test_every_phrase_of_the_interface_is_translated():
     assert len(used) > 100
     used |= {*STANDINGS, *get_args(Kind), *get_args(ClaimVerdict)}
     used |= {text for table in (STANDINGS, LEADS, CLAIMS, FAULTS) for text in table.values()}
-    assert not used - entries("interface").keys()
+    assert not used - chinese().keys()
 
 
-@pytest.mark.parametrize("name", ["interface", "labels", "sentences"])
-def test_a_translation_keeps_its_slots(name):
-    for english, chinese in entries(name).items():
-        assert chinese
-        assert set(re.findall(r"\{\w+\}", english)) == set(re.findall(r"\{\w+\}", chinese))
+def test_every_sentence_that_a_run_writes_is_translated():
+    calls = [
+        node
+        for file in (ROOT / "src/opdiff").rglob("*.py")
+        for node in ast.walk(ast.parse(file.read_text("utf-8")))
+        if isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("text", "Text")
+    ]
+    used = {call.args[0].value for call in calls if isinstance(call.args[0], ast.Constant)}
+    assert len(used) > 40
+    assert used - chinese().keys() <= {"{words}"}
 
 
-def test_every_shipped_condition_reads_back_into_its_own_labels(tmp_path):
-    conditions = {
-        wording.when(finding.conditions): finding.conditions[0]
-        for file in stored_files(tmp_path)
-        for pair in file.read().pairs.values()
-        for finding in pair.findings
-        if any(finding.conditions)
-    }
-    groups = {"is floating-point", "is integer", "is complex"}
-    for text, condition in conditions.items():
-        terms = read_condition(text)
-        assert terms, f"add its labels to language/zh/: {text}"
-        labels = {label for labels in condition.values() for label in labels}
-        assert {term.label for term in terms} <= labels | groups | {""}, text
+@pytest.mark.parametrize("context", ["", "option", "subject"])
+def test_a_translation_keeps_its_slots(context):
+    for template, translation in chinese(context).items():
+        assert translation
+        assert set(re.findall(r"\{\w+\}", template)) == set(re.findall(r"\{\w+\}", translation))
+
+
+def test_every_shipped_finding_is_worded_from_its_data_in_both_languages(tmp_path):
+    files = stored_files(tmp_path)
+    findings = [f for file in files for pair in file.read().pairs.values() for f in pair.findings]
+    assert [f.id for f in findings if english(f.worded) != f.when] == []
+    assert [f.id for f in findings if english.exceptions(f.exceptions) != f.unless] == []
+    labels = {label for f in findings for c in f.conditions for ls in c.values() for label in ls}
+    assert {label for label in labels if not option_in_chinese(label)} == set(), "add to zh.po"
+
+
+def test_a_condition_in_both_languages():
+    requires = {"input.dtype": ["is int32", "is int64"], "input.shape": ["is 4-d"], "dim": ["is 0"]}
+    condition = Condition([requires], phase="backward")
+    assert (
+        english(condition)
+        == "in the backward pass, input is int32 or int64, and is 4-d, and dim is 0"
+    )
+    assert (
+        zh(condition) == "反向传播中\uff0cinput 为 int32 或 int64\uff0c且是 4 维\uff0c且 dim 为 0"
+    )
 
 
 def test_values_keep_their_sides_and_unknown_text_stays_english():
-    assert re.fullmatch(r"\D*\[0, 1\]\D*1\.5\D*torch\D*2\.5", in_chinese("1.5, not 2.5 at [0, 1]"))
-    assert in_chinese("input is wobbly") == "input is wobbly"
-    assert in_chinese("returns, where torch raises E: a, not b").endswith("E: a, not b")
+    difference = text("{a}, not {b} at [{raw}]", a=1.5, b=2.5, raw="0, 1")
+    assert re.fullmatch(r"\D*\[0, 1\]\D*1\.5\D*torch\D*2\.5", zh(difference))
+    assert zh(Condition([{"input": ["is wobbly"]}])) == "input is wobbly"
+    assert zh(verbatim("always {a}")) == "always {a}"
+    assert english(Text("{a.__class__} {b}", {"a": "1"})) == "{a.__class__} {b}"

@@ -1,14 +1,12 @@
 """Small files that unpack or parse to gigabytes get a true answer in little memory."""
 
 import gzip
+import shutil
 import sys
 import zipfile
 
 import pytest
-from helpers import a_pair, a_run, command
-
-from opdiff.record.accept import accept
-from opdiff.record.details import details_beside
+from helpers import ROOT, command
 
 
 def capped(*arguments, cwd):
@@ -46,13 +44,14 @@ def test_a_baseline_of_line_ends(tmp_path, megabytes, cause):
     ids=["large", "bzip2", "false size", "many lists"],
 )
 def test_details_that_unpack_to_too_much(tmp_path, packing, text, stated_size, cause):
-    (done,) = accept(a_run(a_pair()), tmp_path, with_details=True)
-    with zipfile.ZipFile(details_beside(done.path)) as archive:
-        (name,) = [name for name in archive.namelist() if b"torch.sin" in archive.read(name)]
-    with zipfile.ZipFile(details_beside(done.path), "w", packing) as archive:
+    (details,) = (ROOT / "tests/stored/format-1").glob("*.zip")
+    shutil.copytree(details.parent, tmp_path, dirs_exist_ok=True)
+    with zipfile.ZipFile(details) as archive:
+        (name,) = [name for name in archive.namelist() if b"torch.fmod" in archive.read(name)]
+    with zipfile.ZipFile(tmp_path / details.name, "w", packing) as archive:
         archive.writestr(name, text)
         archive.getinfo(name).file_size = stated_size or len(text)
-    done = capped("explain", "torch.sin", "--target=paddle", "--baselines=.", cwd=tmp_path)
+    done = capped("explain", "torch.fmod", "--target=paddle", "--baselines=.", cwd=tmp_path)
     assert_refused(done, cause)
 
 

@@ -48,7 +48,7 @@ def test_merging_refuses_what_is_not_one_run(other, message):
         merge({"a": shard("1/2"), "b": other})
 
 
-def test_shards_from_two_drivers_are_refused_and_from_two_processors_gate_less():
+def test_shards_from_two_drivers_are_refused_but_not_from_two_processors():
     first, second = shard("1/2"), shard("2/2")
     second.environments["paddle"].processor = "GenuineIntel avx2"
     assert not merge({"a": first, "b": second})[0].baselines["paddle"].same_processor

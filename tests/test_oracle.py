@@ -7,6 +7,7 @@ from hypothesis.extra.numpy import array_shapes, arrays, floating_dtypes
 
 from opdiff.catalogue import policy
 from opdiff.inputs.values import Call, Tensor
+from opdiff.language.text import Text
 from opdiff.oracle.judge import Judge, is_an_answer
 from opdiff.oracle.precise import Precise
 from opdiff.oracle.verdict import Aspect, Note
@@ -154,8 +155,8 @@ ERROR = Raised("ValueError", "axis out of range")
         (RESULT, ERROR, Aspect.RAISES),
         (ERROR, RESULT, Aspect.ACCEPTS),
         (ERROR, ERROR, None),
-        (ERROR, Died("did not return", hung=True), Aspect.HANG),
-        (RESULT, Died("was killed by SIGFPE"), Aspect.CRASH),
+        (ERROR, Died(Text("did not return"), hung=True), Aspect.HANG),
+        (RESULT, Died(Text("was killed by SIGFPE")), Aspect.CRASH),
         (RESULT, Raised("RuntimeError", "Selected wrong DataType `bool`"), Aspect.REFUSED),
         (RESULT, Raised("ValueError", "no such tensor", in_setup=True), Aspect.REFUSED),
         (PAIR, RESULT, Aspect.STRUCTURE),
@@ -169,7 +170,7 @@ def test_outcomes(expected, actual, aspect):
 
 def test_a_dtype_that_torch_lacks_is_no_reason_to_blame_a_target():
     assert not is_an_answer(Raised("RuntimeError", "\"ceil\" not implemented for 'Bool'"))
-    assert not is_an_answer(Died("was killed by SIGFPE"))
+    assert not is_an_answer(Died(Text("was killed by SIGFPE")))
     assert is_an_answer(ERROR)
 
 

@@ -7,7 +7,6 @@ import pytest
 from helpers import a_pair, a_run, opdiff
 
 from opdiff.record.journal import append_to_journal
-from opdiff.record.model import OUT_OF_TIME
 from opdiff.record.store import read_results, write_results
 from opdiff.run.folder import RunFolder
 
@@ -38,7 +37,7 @@ def test_a_larger_run_outlives_any_number_of_small_ones(tmp_path):
         (WHOLE, a_run(*WHOLE.pairs, version="9.1.0"), False),
         (WHOLE, a_run(*WHOLE.pairs, complete=False), True),
         (a_run(a_pair(), complete=False), WHOLE, True),
-        (a_run(a_pair(status="untested", reason=OUT_OF_TIME)), WHOLE, True),
+        (a_run(a_pair(status="untested", lacks="time")), WHOLE, True),
         (a_run(a_pair()), a_run(a_pair(status="harness-error")), True),
         (msgspec.structs.replace(WHOLE, profile="nightly"), WHOLE, True),
     ],

@@ -36,7 +36,7 @@ def test_own_cases_are_run_accepted_and_scanned_for(project):
     shown = command(sys.executable, "-c", finding["reproducer"], cwd=project)
     assert shown.stdout.splitlines()[-1] == "diverges: value", shown.stderr
 
-    assert opdiff("accept", "out", "--details", cwd=project).returncode == 0
+    assert opdiff("accept", "out", cwd=project).returncode == 0
     (project / "model.py").write_text("from ourops.in_torch import wrap\nwrap(x)")
     done = opdiff("scan", "model.py", options[0], options[2], "--json", cwd=project)
     assert finding["id"] in [alert["id"] for alert in json.loads(done.stdout)["findings"]]

@@ -1,16 +1,20 @@
 """The report in a real browser, opened from disk."""
 
 import os
+import re
 import shutil
 import warnings
 from contextlib import contextmanager
 
 import pytest
-from helpers import a_finding, a_pair, a_run, opdiff
+from helpers import a_finding, a_pair, a_run, against, clean, opdiff
 from playwright.sync_api import expect, sync_playwright
 
-from opdiff.answers.measurement import measurements_of
-from opdiff.record.model import Example, Fix, Gone, Trace, TracedLine, TracedOutcome, VendorClaim
+from opdiff.language.text import Condition
+from opdiff.record.finding import Fix, Flaw
+from opdiff.record.matching import input_id
+from opdiff.record.measurement import measurements_of
+from opdiff.record.model import Example, Gone, Trace, TracedLine, TracedOutcome, VendorClaim
 from opdiff.record.store import write_results
 from opdiff.report.page.build import write_page
 
@@ -21,6 +25,8 @@ QUIET = [
     "--disable-quic",
     "--no-first-run",
 ]
+CRASH = a_finding(id="0d", kind="crash", severity="loud")
+CRASH_IS_VALUE = {input_id(CRASH): "value"}
 CROSS_ENTROPY = "torch.nn.functional.cross_entropy"
 # The suite's workers may be using every core.
 expect.set_options(timeout=60_000)
@@ -125,7 +131,7 @@ def test_each_filter_keeps_only_its_rows(tmp_path, visit):
     claim = VendorClaim("X2Paddle", "same", [], "contradicted")
     page_of(
         tmp_path,
-        a_pair("sin", surface="paddle", family="pointwise.unary"),
+        against(clean(), a_pair("sin", surface="paddle", family="pointwise.unary")),
         a_pair("cos", findings=[a_finding(id="0b", kind="dtype", conditions=[], **known)]),
         a_pair("tan", findings=[a_finding(id="0c", **known)], claims=[claim]),
         a_pair("exp", status="agrees", findings=[], dtypes={"float16": False}),
@@ -150,25 +156,34 @@ def test_each_filter_keeps_only_its_rows(tmp_path, visit):
 
 
 def test_the_changes_of_a_run_say_what_fails_it_and_call_no_changed_fault_fixed(tmp_path, visit):
-    gone = Gone("0d", "crash", "always", agrees=False, now="value")
-    page_of(tmp_path, a_pair("abs", unsteady=True, gone=[gone]), a_pair("sin"))
+    stray = a_pair("abs", findings=[a_finding(allowance="stray memory")], replayed=CRASH_IS_VALUE)
+    page_of(tmp_path, against(a_pair("abs", findings=[CRASH]), stray), against(clean(), a_pair()))
     with visit(tmp_path, "/changes") as page:
         notes = page.locator("main small")
-        expect(notes).to_have_text(["(it fails the run)", "(it may shift from run to run)"])
+        expect(notes).to_have_text(
+            [re.compile("; it fails the run"), re.compile("reads stray memory")]
+        )
         expect(page.get_by_role("link", name="0 fixed")).to_be_visible()
         page.get_by_role("link", name="1 changed").click()
         expect(notes).to_have_text(["(its input now gives value)"])
 
 
 def test_a_pair_that_ceased_to_run_leads_the_changed(tmp_path, visit):
-    gone = Gone("0d", "crash", "always", agrees=False, now="value")
-    ceased = a_pair("sin", status="missing", baseline_status="agrees", findings=[])
-    page_of(tmp_path, a_pair("abs", findings=[], gone=[gone]), ceased)
+    changed = against(a_pair("abs", findings=[CRASH]), clean("abs", replayed=CRASH_IS_VALUE))
+    page_of(tmp_path, changed, against(clean(), clean(status="missing")))
     with visit(tmp_path, "/changes") as page:
         notes = page.locator("main small")
         expect(notes.first).to_have_text("(was agrees, now missing; it fails the run)")
         page.get_by_role("link", name="中文").click()
         expect(notes.first).to_contain_text("它使本次运行失败")
+
+
+def test_an_input_that_fails_the_run_has_its_reproducer(tmp_path, visit):
+    now = clean(outcomes={"refused": "key"}, evidence={"key": a_finding(reproducer="lost()")})
+    page_of(tmp_path, against(clean(outcomes={"agrees": "key"}), now))
+    with visit(tmp_path, "/changes") as page:
+        for words in ("gave agreement before and gives no kernel now", "paddle.sin(1)", "lost()"):
+            expect(page.locator("main")).to_contain_text(words)
 
 
 def test_only_a_pair_that_has_varied_warns_of_its_reproducers(tmp_path, visit):
@@ -250,14 +265,23 @@ def test_a_pair_shows_its_evidence(tmp_path, visit):
 def test_markup_from_a_framework_stays_text(tmp_path, visit):
     markup = '"></pre></script><script>alert(1)</script><img src=x onerror=alert(2)><!--$index'
     texts = dict.fromkeys(("summary", "actual", "reproducer", "when", "call", "unless"), markup)
-    finding = a_finding(**texts, kind="raises", fix=Fix(markup, True, 1, [markup]))
+    finding = a_finding(
+        **texts,
+        kind="raises",
+        fix=Fix(
+            markup,
+            True,
+            1,
+            [Flaw("value", "edge", Condition(circumstance="verbatim", detail=markup))],
+        ),
+    )
     shared = {
         "findings": [finding],
         "reason": markup,
         "claims": [VendorClaim(markup, "same", [markup], "contradicted", markup, ["0a"])],
         "examples": [Example(markup, [markup])],
     }
-    page_of(tmp_path, a_pair(markup, **shared), a_pair(**shared), version=markup)
+    page_of(tmp_path, against(clean(), a_pair(markup, **shared)), a_pair(**shared), version=markup)
     with visit(tmp_path) as page:
         for link in ("Changes", "Shared causes", "Contradicted claims", "APIs"):
             page.get_by_role("link", name=link, exact=True).click()
@@ -272,7 +296,7 @@ def test_markup_from_a_framework_stays_text(tmp_path, visit):
 
 def test_the_page_says_what_is_not_known(tmp_path, visit):
     with visit(page_of(tmp_path, a_pair(), exact=False, complete=False)) as page:
-        expect(page.locator("main")).to_contain_text("no baseline for Paddle 9.0.0")
+        expect(page.locator("main")).to_contain_text("the nearest baseline, paddle-9.0.0")
         expect(page.locator("main")).to_contain_text("is incomplete")
     with visit(page_of(tmp_path, a_pair())) as page:
         expect(page.locator(".notice")).to_have_count(0)

@@ -6,12 +6,18 @@ import xml.etree.ElementTree as ElementTree
 from contextlib import closing
 
 import jsonschema
+import numpy as np
 import pytest
-from helpers import ROOT, apis, command, opdiff, pairs_in
+from helpers import ROOT, a_finding, a_pair, a_run, apis, command, opdiff, pairs_in
 
 from opdiff.catalogue.pairs import select_pairs
+from opdiff.inputs.choices import Recipe
+from opdiff.inputs.codec import encode_call
+from opdiff.inputs.values import Call, Tensor
 from opdiff.oracle.verdict import Aspect
+from opdiff.record.finding import Witness
 from opdiff.record.schema import SCHEMA_FILE
+from opdiff.record.store import write_results
 from opdiff.search.ports import documented_port
 from opdiff.search.reference import Reference
 from opdiff.search.space import Space
@@ -31,7 +37,9 @@ def folder(tmp_path_factory):
 @pytest.fixture(scope="module")
 def run(folder, buggy_torch):
     options = ["--target=torch", f"--python=torch={buggy_torch}", "--device=cpu", "--jobs=0"]
-    return opdiff("run", *options, *apis(*PLANTED, "sin", "exp"), "--out=out", cwd=folder)
+    return opdiff(
+        "run", *options, *apis(*PLANTED, "sin", "exp"), "--profile=full", "--out=out", cwd=folder
+    )
 
 
 @pytest.fixture(scope="module")
@@ -151,11 +159,12 @@ def test_under_pytest_a_finding_fails_then_xfails_then_is_reported_gone(
 
     done, _ = run_pytest(sys.executable)
     assert done.returncode == 0
-    assert "Gone: torch.ceil -> torch.ceil: dtype: input is float64" in done.stdout
+    assert "Fixed: torch.ceil -> torch.ceil: dtype (edge): input is float64" in done.stdout
 
     (tmp_path / "sitecustomize.py").write_text("import torch\ntorch.ceil = torch.floor\n")
     done, _ = run_pytest(python_with(tmp_path))
-    assert "Now gives value: torch.ceil -> torch.ceil: dtype: input is float64" in done.stdout
+    assert done.returncode == 1
+    assert "dtype (edge): input is float64; its input now gives value" in done.stdout
 
 
 @pytest.mark.slow
@@ -194,3 +203,46 @@ def test_nightly_finds_what_the_plan_misses_and_ci_replays_it(tmp_path, buggy_to
     status, replayed = run_exp()
     assert status == 0
     assert {(f["id"], f["new"]) for f in replayed} == {(f["id"], False) for f in findings}
+
+
+RARE = {"input.dtype": "is float64", "input.shape": "is 3-d", "input.values": "is near 10"}
+RARE |= {"input.sign": "is negative"}
+
+
+def test_an_input_of_another_run_that_differs_here_becomes_a_finding(tmp_path, buggy_torch):
+    def run(*more):
+        options = ["--target=torch", f"--python=torch={buggy_torch}", "--device=cpu", "--out=out"]
+        done = opdiff("run", *options, *apis("exp", "expm1"), *more, cwd=tmp_path)
+        pairs = pairs_in(tmp_path / "out").values()
+        return done.returncode, [[finding["when"] for finding in p["findings"]] for p in pairs]
+
+    def stored(api, call, choices):
+        finding = a_finding(witness=Witness(encode_call(call), choices, 0))
+        return a_pair(api, target="torch", target_api=f"torch.{api}", findings=[finding])
+
+    (row,) = select_pairs(["torch"], ["torch.expm1"])
+    theirs = a_run(
+        stored("exp", Call(input=Tensor(np.ones(7, "float32"), "float32")), {}),
+        stored("expm1", Space(row.case, 0).sample(Recipe(0, RARE)).call, RARE),
+    )
+    theirs.environments["torch"] = theirs.environments.pop("paddle")
+    theirs.baselines = {"torch": None}
+    write_results(theirs, tmp_path / "theirs")
+    assert run() == (0, [[], []])
+    found = [
+        ["on an input stored by another run"],
+        ["input is float64 and is 3-d and is near 10 and is negative"],
+    ]
+    assert run("--since=theirs") == (1, found)
+    opdiff("accept", "out", cwd=tmp_path)
+    assert run() == (0, found)
+
+
+@pytest.mark.slow
+def test_the_check_fails_a_fault_that_needs_an_earlier_call(tmp_path, buggy_torch):
+    options = ["--target=torch", f"--python=torch={buggy_torch}", "--device=cpu", "--out=."]
+    done = opdiff("run", *options, *apis("tanh"), cwd=tmp_path)
+    assert done.returncode == 1
+    assert "def earlier_call():" in done.stdout
+    opdiff("accept", ".", cwd=tmp_path)
+    assert opdiff("run", *options, *apis("tanh"), cwd=tmp_path).returncode == 0

@@ -14,7 +14,7 @@ PLANTED = ("square", "abs", "relu", "maximum", "minimum", "nn.BatchNorm2d", "nn.
 def pairs(tmp_path_factory, buggy_torch):
     folder = tmp_path_factory.mktemp("training")
     options = ["--target=torch", f"--python=torch={buggy_torch}", "--device=cpu", "--jobs=0"]
-    opdiff("run", *options, *apis(*PLANTED), "--out=.", cwd=folder)
+    opdiff("run", *options, *apis(*PLANTED), "--profile=full", "--out=.", cwd=folder)
     return pairs_in(folder)
 
 

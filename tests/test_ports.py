@@ -5,11 +5,12 @@ import pytest
 
 from opdiff.catalogue.pairs import all_pairs, select_pairs
 from opdiff.inputs.values import Call, DType, Spread, Tensor
+from opdiff.language.text import Condition
+from opdiff.language.translator import english
 from opdiff.programs.binding import Installed, candidate_ports
 from opdiff.programs.dialects import DIALECTS
 from opdiff.programs.side import Side
 from opdiff.programs.spellings import Templated, naming
-from opdiff.search import wording
 from opdiff.search.space import Space
 
 PAIRS = {pair.name: pair for pair in all_pairs()}
@@ -108,4 +109,4 @@ def test_shards_split_the_suite_without_loss():
     ],
 )
 def test_conditions_read_as_words(conditions, words):
-    assert wording.when(conditions) == words
+    assert english(Condition(conditions)) == words

@@ -112,7 +112,7 @@ def test_a_worker_runs_under_python_39_and_numpy_1(tmp_path):
     assert "No module" in command(python, "-c", "import opdiff", cwd=tmp_path).stderr
 
     done = opdiff("matrix", "mindspore==2.0.0", *apis("sum"), "--out=.", cwd=tmp_path)
-    assert done.returncode == 0, done.stdout + done.stderr
+    assert done.returncode == 1, done.stdout + done.stderr
     pair = pairs_in(tmp_path / "mindspore-2.0.0")["mindspore.ops.sum"]
     assert pair["gradients_compared"] > 10
     assert "int32, not int64" in {finding["summary"] for finding in pair["findings"]}

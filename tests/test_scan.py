@@ -91,6 +91,15 @@ def test_arguments_decide_which_findings_apply(scan, target, words, meets, avoid
     assert not any(words in alert.when for alert in scan(source + avoids, target).findings)
 
 
+def test_an_exception_counts_whatever_its_words(scan):
+    def ids(threshold):
+        source = f"{IMPORTS}F.softplus(x, threshold={threshold})"
+        return {alert.id for alert in scan(source, whole=True).findings}
+
+    assert "d6950b3f242b" in ids("limit")
+    assert "d6950b3f242b" not in ids(5)
+
+
 def test_silent_findings_come_first_and_methods_are_uncertain(scan):
     found = scan(
         IMPORTS + "nn.ReLU(inplace=True)\n(x\n .max(1))\ntorch.fmod(a, b)", "paddle"

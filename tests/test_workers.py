@@ -41,7 +41,8 @@ def assert_still_works(worker):
     ],
 )
 def test_a_death_is_an_outcome(worker, body, how):
-    assert run(worker, body) == Died(how)
+    outcome = run(worker, body)
+    assert (type(outcome), str(outcome)) == (Died, f"the process {how}")
     assert_still_works(worker)
 
 
@@ -55,7 +56,7 @@ def test_a_death_that_an_earlier_call_caused_is_not_blamed_on_this_one(worker):
     run(worker, "result = torch.corrupted = True")
     outcome = run(worker, "result = os.abort() if hasattr(torch, 'corrupted') else 7")
     assert outcome.output.data == 7
-    assert worker.unrepeated_deaths == ["was killed by SIGABRT"]
+    assert list(map(str, worker.unrepeated_deaths)) == ["the process was killed by SIGABRT"]
 
 
 @pytest.mark.parametrize("death", ["os.abort()", "os.kill(os.getpid(), 9)"])
@@ -137,7 +138,7 @@ def test_a_framework_that_fails_on_import_is_named(tmp_path, python_with, source
 
 
 def test_a_program_that_is_not_python_is_named():
-    with pytest.raises(OpdiffError, match="false exited with status 1; it needs Python"):
+    with pytest.raises(OpdiffError, match=r"under false: .* status 1; it needs Python"):
         probe("torch", "false")
 
 

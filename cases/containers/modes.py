@@ -1,6 +1,18 @@
 """Switching a module: its mode, its gradients and its dtype."""
 
-from opdiff.declare import OMIT, Call, Draw, DType, case, edge, exclude, helper, policy, port
+from opdiff.declare import (
+    OMIT,
+    Call,
+    Draw,
+    DType,
+    by_processor,
+    case,
+    edge,
+    exclude,
+    helper,
+    policy,
+    port,
+)
 
 from .methods import method
 from .models import PARAMETERS, TREES, code, models
@@ -123,6 +135,12 @@ for name, dtype in {
         on_layer=f'dtype="{dtype}"',
         fix=FLOATS_ONLY.format(f'"{dtype}"', ""),
     )
+by_processor(
+    "torch.nn.Module.bfloat16",
+    "paddle.nn.Module.bfloat16",
+    "dtype",
+    "With AVX2 alone, Paddle warns and keeps float32.",
+)
 method(
     "cpu",
     "(model)",

@@ -1,6 +1,6 @@
-"""Plants general faults in torch, and counts those that the `ci` plan's samples catch.
+"""Plants general faults in torch, and counts those that the search's plan and the corpus catch.
 
-Exits with 1 if fewer than 95% are caught.
+Exits with 1 if fewer than 95% are caught by the plan.
 """
 
 import argparse
@@ -17,6 +17,7 @@ from mutants import Mutant, is_class, mutants
 
 from opdiff.catalogue.model import Case
 from opdiff.catalogue.pairs import all_pairs
+from opdiff.check.corpus import Corpus
 from opdiff.inputs.choices import Sample
 from opdiff.inputs.stream import stable_hash
 from opdiff.inputs.values import Call
@@ -81,15 +82,17 @@ def worker() -> Worker:
     return Worker("torch", sys.executable)
 
 
-def try_mutants(name: str) -> list[tuple[Mutant, bool]]:
+def try_mutants(name: str) -> list[tuple[Mutant, bool, bool]]:
+    """With whether the plan catches each, and whether the corpus does."""
     space = Space(cases()[name], 0)
     reference = Reference(space, name, worker())
     if reference.installed.is_property:
         return []
     sound = Trials(reference, reference.side, worker())
     Search(space, sound).run_plan(Depth.FULL)
-    planned = list(sound.verdicts)
-    differentiated = gradient_samples(sound, Depth.FULL)
+    plan = list(sound.verdicts), gradient_samples(sound, Depth.FULL)
+    inputs = Corpus(space).whole
+    corpus = [[i.sample for i in inputs if i.phase == phase] for phase in ("forward", "backward")]
     singles = [s.call for s in dict.fromkeys(space.singles.values()) if s.is_ordinary]
     outcomes = []
     for mutant in mutants(reference):
@@ -98,16 +101,21 @@ def try_mutants(name: str) -> list[tuple[Mutant, bool]]:
         if probes and not any(_shows(probe, reference, side) for probe in probes):
             continue
         trials = trials_for(mutant.phase, Trials(reference, side, worker()))
-        if isinstance(trials, Initial):
-            caught = trials.divergence() is not None
-        else:
-            samples = planned if mutant.phase == "forward" else differentiated
-            caught = _differs(trials, samples)
-        if not caught and mutant.fault in ("ignores", "default"):
-            # Some arguments act on the gradient alone.
-            caught = _differs(trials_for("backward", trials), differentiated)
-        outcomes.append((replace(mutant, probe=None), caught))
+        caught = [_catches(mutant, trials, *samples) for samples in (plan, corpus)]
+        outcomes.append((replace(mutant, probe=None), caught[0], caught[1]))
     return outcomes
+
+
+def _catches(
+    mutant: Mutant, trials: Trials | None, forward: list[Sample], backward: list[Sample]
+) -> bool:
+    if trials is None or isinstance(trials, Initial):
+        return bool(trials and trials.divergence())
+    if _differs(trials, forward if mutant.phase == "forward" else backward):
+        return True
+    # Some arguments act on the gradient alone.
+    is_of_argument = mutant.fault in ("ignores", "default")
+    return is_of_argument and _differs(trials_for("backward", trials), backward)
 
 
 def _differs(trials: Trials | None, samples: Collection[Sample]) -> bool:
@@ -147,10 +155,11 @@ def main() -> int:
     ]
     planted: Counter[str] = Counter()
     caught: Counter[str] = Counter()
+    by_corpus = 0
     with ProcessPoolExecutor(automatic_jobs()) as processes:
         for name, outcomes in zip(names, processes.map(try_mutants, names), strict=True):
             family = cases()[name].family.partition(".")[0]
-            for mutant, is_caught in outcomes:
+            for mutant, is_caught, is_checked in outcomes:
                 groups = [
                     f"fault: {mutant.fault}",
                     f"family: {family}",
@@ -158,12 +167,16 @@ def main() -> int:
                 ]
                 planted.update(groups)
                 caught.update(groups * is_caught)
-            if survivors := [f"{m.fault} {m.detail or ''}" for m, found in outcomes if not found]:
+                by_corpus += is_checked
+            if survivors := [
+                f"{m.fault} {m.detail or ''}" for m, found, _ in outcomes if not found
+            ]:
                 print(f"survived in {name}: {'; '.join(survivors)}", flush=True)
     for group in sorted(planted):
         print(
             f"{group}: {caught[group]} of {planted[group]} ({caught[group] / planted[group]:.1%})"
         )
+    print(f"the corpus alone: {by_corpus} of {planted['total']}")
     return int(not planted or caught["total"] < GOAL * planted["total"])
 
 

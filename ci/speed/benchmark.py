@@ -1,4 +1,4 @@
-"""Times the `ci` profile against the frameworks' own work and against the obvious suite."""
+"""Times the search against the frameworks' own work and against the obvious suite."""
 
 import argparse
 import os
@@ -16,10 +16,10 @@ from opdiff.record.store import RESULTS_FILE, read_results
 
 HERE = Path(__file__).resolve().parent
 FRAMEWORKS = ("torch", "mindspore", "paddle")
-OPDIFF = [sys.executable, "-m", "opdiff", "run"]
+OPDIFF = [sys.executable, "-m", "opdiff", "run", "--profile=full"]
 PYTEST = [sys.executable, "-m", "pytest", "-q", "-c", os.devnull, "-p", "no:cacheprovider"]
 REPEATS = 3
-SUITE = ["--pyargs", "opdiff_cases", "--opdiff-out=."]
+SUITE = ["--pyargs", "opdiff_cases", "--opdiff-profile=full", "--opdiff-out=."]
 
 
 def run(command: list[str], folder: Path) -> Cost:

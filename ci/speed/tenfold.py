@@ -11,7 +11,6 @@ from unittest.mock import patch
 
 import pytest
 
-from opdiff.run.runner import Runner
 from opdiff.search.search import Search
 
 TIMES = 10
@@ -33,8 +32,6 @@ def pytest_configure(config: pytest.Config) -> None:
     for change in (
         patch.object(Search, "run_plan", _multiplied(Search.run_plan)),
         patch.object(Search, "run_samples", _multiplied(Search.run_samples)),
-        # The other seeds find what the baseline lacks, and each such pair would run six times.
-        patch.object(Runner, "_doubt", lambda *_: None),
     ):
         change.start()
         config.add_cleanup(change.stop)

@@ -1,7 +1,7 @@
 """The public API for declaring cases, ours and a team's own. docs/cases.md shows it in use."""
 
 from opdiff.catalogue import policy
-from opdiff.catalogue.registry import case, exclude, inputs_of, port, recipe, symbol
+from opdiff.catalogue.registry import by_processor, case, exclude, inputs_of, port, recipe, symbol
 from opdiff.catalogue.weights import Weights
 from opdiff.inputs import dtypes, fills
 from opdiff.inputs.choices import alone, edge, invalid
@@ -24,6 +24,7 @@ __all__ = [
     "Use",
     "Weights",
     "alone",
+    "by_processor",
     "case",
     "dtypes",
     "edge",

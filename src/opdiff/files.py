@@ -1,5 +1,6 @@
 import contextlib
 import gzip
+import io
 import os
 import re
 import zlib
@@ -39,14 +40,16 @@ def check_own(path: Path, mark: re.Pattern[bytes]) -> None:
     raise OpdiffError(f"{path} was not written by opdiff; move it, or choose another --out")
 
 
-def read_text(path: Path) -> str:
+def read_bytes(path: Path) -> bytes:
     try:
-        content = _unpacked(path) if path.suffix == ".gz" else path.read_bytes()
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise OpdiffError(f"{path} is not a whole gzip file: {error}") from error
+        return path.read_bytes()
     except OSError as error:
         raise OpdiffError(f"cannot read {path}: {error.strerror}") from error
-    return as_text(content, path)
+
+
+def read_text(path: Path) -> str:
+    content = read_bytes(path)
+    return as_text(unpacked(content, path) if path.suffix == ".gz" else content, path)
 
 
 def as_text(content: bytes, path: Path) -> str:
@@ -57,9 +60,12 @@ def as_text(content: bytes, path: Path) -> str:
     return str(text)
 
 
-def _unpacked(path: Path) -> bytes:
-    with gzip.open(path) as file:
-        content = file.read(_MOST_UNPACKED + 1)
-    if len(content) > _MOST_UNPACKED:
+def unpacked(packed: bytes, path: Path, used: int = 0) -> bytes:
+    """`used` is what other parts of the file have unpacked to."""
+    try:
+        content = gzip.GzipFile(fileobj=io.BytesIO(packed)).read(_MOST_UNPACKED - used + 1)
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise OpdiffError(f"{path} is not a whole gzip file: {error}") from error
+    if used + len(content) > _MOST_UNPACKED:
         raise OpdiffError(f"{path} unpacks to more than {_MOST_UNPACKED >> 20} MB")
     return content

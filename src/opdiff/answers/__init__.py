@@ -1,1 +1,1 @@
-"""What is known across releases, in the form that the page, explain, audit and scan read."""
+"""What to write for an API, and whether a claim holds, from what has been measured."""

@@ -5,9 +5,10 @@ from typing import Literal
 
 from msgspec import Struct
 
-from opdiff.answers.measurement import Measurement
-from opdiff.record.gate import RAN
-from opdiff.record.model import GRAVEST_FIRST, Finding, Fix, PairResult
+from opdiff.language.translator import english
+from opdiff.record.finding import GRAVEST_FIRST, Finding, Fix, Flaw
+from opdiff.record.measurement import Measurement
+from opdiff.record.model import RAN, PairResult
 
 Standing = Literal[
     "agrees",
@@ -38,7 +39,6 @@ LEADS = {
     "recipe": "There is no counterpart. Use",
 }
 """By the basis of the advice. The counterpart's name follows."""
-_EVERYWHERE = ("always", "almost always")
 
 
 class Advice(Struct):
@@ -50,6 +50,8 @@ class Advice(Struct):
     still_wrong: list[str]
     """The conditions under which even this code is silently wrong."""
     weights: dict[str, str]
+    flaws: list[Flaw]
+    """`still_wrong` as data."""
 
 
 def standing_of(pair: PairResult) -> Standing:
@@ -86,20 +88,20 @@ def best_first(pairs: Iterable[PairResult]) -> list[PairResult]:
 def advice_in(column: Measurement, api: str) -> Advice | None:
     """None if no counterpart is usable, or if a baseline's entry is all that is known."""
     pairs = column.by_api.get(api, [])
-    if any(map(column.is_bare, pairs)):
+    if any(pair.bare and pair.status in RAN for pair in pairs):
         return None
     best = next(iter(best_first(pairs)), None)
     if best is None:
         return None
     left = _silent_left(best)
+    words = [english(flaw.text) for flaw in left]
     if best.recipe:
-        return Advice("", best.recipe.code, "recipe", left, best.weights)
+        return Advice("", best.recipe.code, "recipe", words, best.weights, left)
     if fix := _needed_fix(best):
-        return Advice(best.target_api, fix.code, "fix", left, fix.weights or best.weights)
+        return Advice(best.target_api, fix.code, "fix", words, fix.weights or best.weights, left)
     is_sound = not left and not any(map(_breaks_plain_use, best.findings))
-    return Advice(
-        best.target_api, best.call, "documented" if is_sound else "closest", left, best.weights
-    )
+    basis: Literal["documented", "closest"] = "documented" if is_sound else "closest"
+    return Advice(best.target_api, best.call, basis, words, best.weights, left)
 
 
 def _needed_fix(pair: PairResult) -> Fix | None:
@@ -114,21 +116,21 @@ def _breaks_plain_use(finding: Finding) -> bool:
     # A witness lists only the options in which it departs from the plainest call.
     departures = finding.witness.choices
     hits_plainest = any(first.keys().isdisjoint(departures) for first in finding.conditions[:1])
-    return finding.when in _EVERYWHERE or (hits_plainest and finding.severity == "loud")
+    return finding.condition.is_everywhere or (hits_plainest and finding.severity == "loud")
 
 
-def _silent_left(pair: PairResult) -> list[str]:
+def _silent_left(pair: PairResult) -> list[Flaw]:
     """A fix was searched like the pair, so its own limits say what remains."""
-    if fix := _needed_fix(pair):
-        return [limit for limit in fix.limits if " (silent): " in limit]
-    return [f"{f.kind} (silent): {f.when}" for f in pair.findings if f.severity == "silent"]
+    fix = _needed_fix(pair)
+    flaws = fix.flaws if fix else [finding.flaw for finding in pair.findings]
+    return [flaw for flaw in flaws if flaw.severity == "silent"]
 
 
 def _drawbacks(pair: PairResult) -> tuple[object, ...]:
     is_fixed = _needed_fix(pair) is not None
     left = [finding for finding in pair.findings if not (is_fixed and finding.fix)]
     # A call that nearly always raises has had no chance to be silently wrong.
-    is_useless = "almost always" in pair.limits or any(map(_breaks_plain_use, left))
+    is_useless = any(gap.is_everywhere for gap in pair.gaps) or any(map(_breaks_plain_use, left))
     loud = sum(finding.severity == "loud" for finding in left)
     silent = len(_silent_left(pair))
     return is_useless, silent, is_fixed, pair.undocumented, loud, len(left), pair.target_api

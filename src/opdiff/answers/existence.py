@@ -4,7 +4,7 @@ import difflib
 from functools import cache
 
 from opdiff.files import read_text
-from opdiff.record.library import SHIPPED
+from opdiff.record.baseline import SHIPPED
 
 _ROOTS = ("mindspore", "paddle", "torch", "torchvision")
 

@@ -4,7 +4,7 @@ import difflib
 from collections.abc import Iterable
 
 from opdiff.errors import OpdiffError
-from opdiff.record.baseline import PairKey
+from opdiff.record.model import PairKey
 
 SHORT_FORMS = {
     "F": "torch.nn.functional",

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from opdiff.answers.measurement import Measurement, in_order, measurements_of
 from opdiff.answers.stored import stored_measurements
 from opdiff.errors import OpdiffError
-from opdiff.record.baseline import SUFFIXES, BaselineFile
+from opdiff.record.baseline import BaselineFile
 from opdiff.record.library import baselines_in
 from opdiff.record.masking import mask_trace
+from opdiff.record.measurement import Measurement, in_order, measurements_of
 from opdiff.record.merging import merge
 from opdiff.record.model import Results
 from opdiff.record.sameness import first_difference
-from opdiff.record.store import RESULTS_FILE, read_results
+from opdiff.record.store import RESULTS_FILE, is_baseline, read_results
 
 
 def read_measurements(paths: Sequence[Path]) -> list[Measurement]:
@@ -30,7 +30,7 @@ def read_measurements(paths: Sequence[Path]) -> list[Measurement]:
 
 def _found_at(path: Path) -> tuple[list[Path], dict[str, Results]]:
     """A file, a run's folder, a folder of runs such as `matrix` writes, or one of baselines."""
-    if path.name.lower().endswith(SUFFIXES) and not path.is_dir():
+    if is_baseline(path):
         return [path], {}
     file = path / RESULTS_FILE if path.is_dir() else path
     if file.exists() or not path.is_dir():

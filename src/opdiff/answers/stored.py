@@ -1,25 +1,22 @@
-"""Columns from baselines. The baseline says what was found; its details only add to that."""
+"""The baselines as the answers need them, with the documented pairs that they lack."""
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any
-
-import msgspec
 
 from opdiff.answers.claims import Evidence, judge_claim
-from opdiff.answers.measurement import Measurement, in_order
 from opdiff.catalogue.claims import Claim, read_claims
 from opdiff.catalogue.forms import surface_of
 from opdiff.errors import OpdiffError
 from opdiff.inputs.codec import decode_call
-from opdiff.record.baseline import BaselineFile, Identity, KnownPair, PairKey
-from opdiff.record.details import read_details
-from opdiff.record.library import SHIPPED, baselines_in
-from opdiff.record.matching import input_id
-from opdiff.record.model import Finding, KnownFinding, PairResult
-from opdiff.search import wording
+from opdiff.language.translator import english
+from opdiff.record.baseline import SHIPPED, BaselineFile
+from opdiff.record.library import baselines_in
+from opdiff.record.measurement import Identity, Measurement, in_order
+from opdiff.record.migration import bare_pair
+from opdiff.record.model import PairKey, PairResult
+from opdiff.search import printing
 from opdiff.versions import version_key
 
 VENDORS = ("mindspore", "paddle")
@@ -45,7 +42,7 @@ def stored_files(
 def newest(files: Sequence[BaselineFile], apis: Collection[str] = ()) -> list[BaselineFile]:
     """For each target, the newest of those that have most of the APIs: one may hold only a few."""
     wanted = set(apis)
-    by_cover = sorted(files, key=lambda file: len(wanted & file.apis))
+    by_cover = sorted(files, key=lambda file: len(wanted & file.apis) if wanted else 0)
     chosen = {file.identity.target: file for file in by_cover}
     return [chosen[target] for target in sorted(chosen)]
 
@@ -53,9 +50,13 @@ def newest(files: Sequence[BaselineFile], apis: Collection[str] = ()) -> list[Ba
 def newest_for_each(files: Sequence[BaselineFile], apis: Collection[str]) -> dict[str, Measurement]:
     """Of one target's baselines, by API: the newest that has it, or else the newest of all."""
     wanted: dict[BaselineFile, set[str]] = defaultdict(set)
-    for api in apis:
-        wanted[next((file for file in reversed(files) if api in file.apis), files[-1])].add(api)
-    columns = {file: _column(file, own) for file, own in wanted.items()}
+    left = set(apis)
+    for file in reversed(files):
+        if left and (own := left & file.apis):
+            wanted[file], left = own, left - own
+    if left:
+        wanted[files[-1]] |= left
+    columns = {file: _measurement(file, own) for file, own in wanted.items()}
     return {api: columns[file] for file, own in wanted.items() for api in own}
 
 
@@ -80,81 +81,36 @@ def known_pairs(files: Sequence[BaselineFile]) -> set[PairKey]:
 def stored_measurements(
     files: Sequence[BaselineFile], apis: Collection[str] | None = None
 ) -> list[Measurement]:
-    columns = [_column(file, apis) for file in files]
+    columns = [_measurement(file, apis) for file in files]
     _share_cases(columns)
     return in_order(columns)
 
 
-def _column(file: BaselineFile, apis: Collection[str] | None) -> Measurement:
-    baseline, details = file.read(apis), read_details(file.path, apis)
-    column = Measurement(baseline.identity, {}, baseline.commit)
-    rows = [key for key in documented(column.target) if apis is None or key[0] in apis]
-    for key, known in (dict.fromkeys(rows, KnownPair("untested")) | baseline.pairs).items():
-        pair = details.get(key)
-        if pair is None or not _describes(pair, known):
-            pair = _bare_pair(key, known, column.identity)
-            column.bare.add(key)
-        else:
-            full = {(finding.id, input_id(finding)): finding for finding in pair.findings}
-            pair.findings = [_joined(f, full.get((f.id, input_id(f)))) for f in known.findings]
-            kept = {finding.id for finding in known.findings}
-            if any(claim.findings and kept.isdisjoint(claim.findings) for claim in pair.claims):
-                pair.claims = _bare_pair(key, known, column.identity).claims
-        pair.gone, pair.baseline_status = [], None
-        pair.unsteady, pair.replayed = known.unsteady, known.replayed
-        column.pairs[key] = pair
-    return column
+def _measurement(file: BaselineFile, apis: Collection[str] | None) -> Measurement:
+    measurement = file.read(apis)
+    identity, pairs = measurement.identity, measurement.pairs
+    for key in documented(identity.target):
+        if key not in pairs and (apis is None or key[0] in apis):
+            pairs[key] = bare_pair(key, identity.target, "untested", False, {})
+            pairs[key].reason = "the baseline has no run of it"
+    for pair in pairs.values():
+        kept = {finding.id for finding in pair.findings}
+        cites_the_gone = any(c.findings and kept.isdisjoint(c.findings) for c in pair.claims)
+        if cites_the_gone or (pair.bare and not pair.surface):
+            _judge(pair, identity)
+    return measurement
 
 
-def _describes(pair: PairResult, known: KnownPair) -> bool:
-    """Where a kernel reads stray memory, two runs of it differ in some findings, or in all."""
-    found, kept = ({finding.id for finding in side.findings} for side in (pair, known))
-    return pair.status == known.status and (known.unsteady or found == kept or bool(found & kept))
-
-
-def _joined(known: KnownFinding, full: Finding | None) -> Finding:
-    fields: dict[str, Any] = msgspec.structs.asdict(known) | {"new": False}
-    if full:
-        return msgspec.structs.replace(full, **fields)
-    return Finding(
-        **fields,
-        also=[wording.when([variant]) or "almost always" for variant in known.variants],
-        unless="",
-        call=wording.arguments_text(decode_call(known.witness.call)),
-        expected="",
-        actual="",
-        reproducer="",
-        fix=None,
-    )
-
-
-def _bare_pair(key: PairKey, known: KnownPair, identity: Identity) -> PairResult:
-    claims = documented(identity.target).get(key, [])
-    reasons = {"missing": f"{key[1]} does not exist", "untested": "the baseline has no run of it"}
-    pair = PairResult(
-        torch_api=key[0],
-        target=identity.target,
-        target_api=key[1],
-        status=known.status,
-        reason=reasons.get(known.status, ""),
-        findings=[_joined(finding, None) for finding in known.findings],
-        surface=surface_of(key[1], identity.target),
-        undocumented=not claims and identity.target != "torch",
-    )
-    evidence = Evidence(
-        pair,
-        measured_with(identity),
-        version=identity.version,
-        is_compiled=identity.mode == "compiled",
-        is_bare=True,
-    )
-    pair.claims = [judge_claim(claim, evidence) for claim in claims]
-    return pair
-
-
-def measured_with(identity: Identity) -> str:
-    target = f"{identity.target} {identity.version} on {identity.device}"
-    return f"torch {identity.reference} on cpu and {target}"
+def _judge(pair: PairResult, identity: Identity) -> None:
+    """For an entry of format 1 whose details are lacking, or are from another run."""
+    claims = documented(identity.target).get(pair.key, [])
+    pair.surface = surface_of(pair.target_api, identity.target)
+    pair.undocumented = not claims and identity.target != "torch"
+    if pair.status == "missing":
+        pair.reason = english(pair.reason_text)
+    pair.claims = [judge_claim(claim, Evidence(pair, identity)) for claim in claims]
+    for finding in pair.findings:
+        finding.call = finding.call or printing.arguments_text(decode_call(finding.witness.call))
 
 
 def _share_cases(columns: Sequence[Measurement]) -> None:
@@ -167,8 +123,9 @@ def _share_cases(columns: Sequence[Measurement]) -> None:
         if p.status == "excluded" and p.reason
     }
     for column in columns:
-        for key in column.bare:
-            pair = column.pairs[key]
+        for key, pair in column.pairs.items():
+            if not pair.bare:
+                continue
             if pair.status == "excluded":
                 pair.reason = reasons.get(key, "")
             elif case := cases.get(pair.torch_api):

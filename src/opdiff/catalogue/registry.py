@@ -23,6 +23,8 @@ EARLIER_PORTS: dict[Key, dict[str, Port]] = {}
 """For the releases before a version."""
 EXCLUSIONS: dict[str, list[tuple[str, str]]] = {}
 """By torch API: (pattern of target APIs, reason)."""
+BY_PROCESSOR: dict[tuple[str, str], dict[str, str]] = {}
+"""By torch API and target API: the kinds of difference that depend on it, each with the reason."""
 SYMBOLS: dict[str, Mapping[str, str]] = {}
 OWN_MODULES: set[str] = set()
 """Those that hold a team's own operators."""
@@ -120,6 +122,11 @@ def exclude(torch_apis: str | Sequence[str], reason: str, target_api: str = "*")
     """Say why pairs cannot be compared. It is never for a pair that merely diverges."""
     for torch_api in _names(torch_apis):
         EXCLUSIONS.setdefault(torch_api, []).append((target_api, reason))
+
+
+def by_processor(torch_api: str, target_api: str, kind: str, reason: str) -> None:
+    """Say that the target chooses by the processor, so that a baseline from another cannot tell."""
+    BY_PROCESSOR.setdefault((torch_api, target_api), {})[kind] = reason
 
 
 def symbol(name: str, **spellings: str) -> Symbol:

@@ -8,8 +8,9 @@ import click
 
 from opdiff.errors import OpdiffError
 from opdiff.programs.devices import DEVICES
-from opdiff.record.baseline import Identity, read_baseline
+from opdiff.record.baseline import BaselineFile
 from opdiff.record.library import nearest_baselines
+from opdiff.record.measurement import Identity
 from opdiff.run.capacity import automatic_jobs
 from opdiff.run.environments import environment_on, framework_of
 from opdiff.run.settings import DEFAULT_TARGETS, Settings
@@ -88,5 +89,5 @@ def _baseline(role: str, device: str, working: dict[str, Installation], settings
     identity = Identity.of(role, environment_on(working[role], device), reference)
     nearest = nearest_baselines(identity, Path(settings.baselines))
     if not nearest or nearest[0][1] != identity:
-        return "; no baseline yet, so no finding fails a run until you `opdiff accept` one"
-    return f"; baseline {identity.name}, of {len(read_baseline(nearest[0][0]).pairs):,} pairs"
+        return "; no baseline yet, so the nearest one gates until you `opdiff accept` a run"
+    return f"; baseline {identity.name}, of {len(BaselineFile(nearest[0][0]).keys):,} pairs"

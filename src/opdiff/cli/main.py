@@ -1,5 +1,6 @@
 """The commands. Each imports its machinery when it runs, so that `--help` answers at once."""
 
+import gc
 import signal
 import sys
 from collections.abc import Callable
@@ -46,7 +47,7 @@ def _with_options(*names: str, but: tuple[str, ...] = ()) -> Callable[[Command],
 def opdiff() -> None:
     """Find where MindSpore and PaddlePaddle differ from PyTorch.
 
-    Exit status: 0 nothing new, 1 new findings, 2 the work could not be done.
+    Exit status: 0 nothing new, 1 a regression or a new finding, 2 the work could not be done.
     """
 
 
@@ -56,7 +57,7 @@ def opdiff() -> None:
 def run(jobs: int | None, **options: Any) -> None:
     """Run the suite, and write results.json and index.html."""
     from opdiff.cli.run import run_suite
-    from opdiff.record.gate import exit_status
+    from opdiff.record.compare import exit_status
     from opdiff.run.preflight import preflight
     from opdiff.run.settings import make_settings
 
@@ -101,12 +102,12 @@ def diff(old: Path, new: Path, json: bool, markdown: bool) -> None:
     OLD and NEW are the folders of two runs, or baseline files.
     """
     from opdiff.record.compare import changes_between
-    from opdiff.record.observed import read_observed
+    from opdiff.record.store import read_measured
     from opdiff.report.changes import as_markdown, as_text
 
     if json and markdown:
         raise OpdiffError("choose either --json or --markdown")
-    changes = changes_between(read_observed(old), read_observed(new))
+    changes = changes_between(read_measured(old), read_measured(new))
     if json:
         echo_json(changes)
     else:
@@ -119,7 +120,7 @@ def diff(old: Path, new: Path, json: bool, markdown: bool) -> None:
 @click.option("--out", required=True, type=PATH, metavar="DIR", help="Gets the whole run.")
 def merge(folders: tuple[Path, ...], out: Path) -> None:
     """Join the shards of one run into one report."""
-    from opdiff.record.gate import exit_status
+    from opdiff.record.compare import exit_status
     from opdiff.record.merging import merge
     from opdiff.record.store import read_results
     from opdiff.report.text import summary_lines
@@ -131,7 +132,7 @@ def merge(folders: tuple[Path, ...], out: Path) -> None:
     with closing(RunFolder(out)) as folder:
         folder.write(results)
     page = f"Report: {out.absolute() / 'index.html'}"
-    click.echo("\n".join([*summary_lines(results), *displacement_lines(folder), page]))
+    click.echo("\n".join([*summary_lines(results, str(out)), *displacement_lines(folder), page]))
     if lacks:
         raise OpdiffError("; ".join(lacks))
     sys.exit(exit_status(results))
@@ -145,14 +146,14 @@ def merge(folders: tuple[Path, ...], out: Path) -> None:
     metavar="DIR",
     help="Where the baselines go. Default: reports/baselines.",
 )
-@click.option("--details", is_flag=True, help="Also keep outputs, reproducers and fixes beside it.")
-def accept(folder: Path, baselines: Path | None, details: bool) -> None:
+@click.option("--details", is_flag=True, expose_value=False, help="Always so: it keeps them.")
+def accept(folder: Path, baselines: Path | None) -> None:
     """Make the run in DIR the baseline of its environment."""
     from opdiff.record.accept import accept
     from opdiff.record.library import DEFAULT_FOLDER
     from opdiff.record.store import read_results
 
-    for done in accept(read_results(folder), baselines or DEFAULT_FOLDER, details):
+    for done in accept(read_results(folder), baselines or DEFAULT_FOLDER):
         click.echo(
             f"{done.path}: {done.pairs} pairs, {done.added} findings added, {done.removed} removed"
         )
@@ -173,6 +174,8 @@ for command in (reading.report, reading.explain, reading.audit, porting.scan, po
 
 
 def main() -> None:
+    # Records are many small objects without cycles, which the collector would walk again and again.
+    gc.set_threshold(100_000)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         opdiff.main(prog_name="opdiff", standalone_mode=False)

@@ -6,14 +6,14 @@ from typing import Any
 
 import click
 
-from opdiff.answers.measurement import in_order, measurements_of
 from opdiff.catalogue.pairs import add_cases, select_pairs
 from opdiff.cli.run import run_suite
 from opdiff.errors import OpdiffError
-from opdiff.record import gate
-from opdiff.record.lifetimes import date_baseline
+from opdiff.record.compare import exit_status
+from opdiff.record.lifetimes import date_pairs
+from opdiff.record.measurement import in_order, measurements_of
 from opdiff.record.model import Results
-from opdiff.record.observed import observed_in, read_observed
+from opdiff.record.store import read_measured
 from opdiff.report.page.build import check_page, write_page
 from opdiff.run.folder import write_run
 from opdiff.run.preflight import Run, preflight
@@ -38,7 +38,7 @@ def run_matrix(
     select_pairs(targets, shared.apis)
     if any(not given.startswith("reference=") for given in options["python"]):
         raise OpdiffError("matrix makes the targets' interpreters; --python takes only reference=")
-    since = {path: read_observed(Path(path)).keys() for path in shared.since}
+    since = {path: read_measured(Path(path)).keys() for path in shared.since}
     if shared.profile == "nightly" and not options["resume"]:
         options["seed"] = str(shared.seed)
 
@@ -74,7 +74,7 @@ def run_matrix(
         in_order(c for run in finished.values() for c in measurements_of(run)), out, failures
     )
     click.echo(f"{len(runs)} of {len(releases)} releases ran. Report: {out.absolute()}/index.html")
-    return 2 if failures else max(map(gate.exit_status, finished.values()))
+    return 2 if failures else max(map(exit_status, finished.values()))
 
 
 def _named(specs: Sequence[str]) -> dict[str, Release]:
@@ -89,10 +89,13 @@ def _named(specs: Sequence[str]) -> dict[str, Release]:
 
 def _date(runs: dict[str, tuple[Run, Results]]) -> None:
     """An early release ran before the later ones could say where its findings were fixed."""
-    observed = {name: observed_in(results) for name, (_, results) in runs.items()}
+    observed = {
+        name: {m.target: m for m in measurements_of(results)} for name, (_, results) in runs.items()
+    }
     for name, (run, results) in runs.items():
         (target,) = run.settings.targets
-        others = [read_observed(Path(path))[target] for path in run.replay_files[target]]
+        others = [read_measured(Path(path))[target] for path in run.replay_files[target]]
         others += [each[target] for each in observed.values() if target in each]
-        date_baseline(observed[name][target], others)
+        measured = observed[name][target]
+        date_pairs(measured, measured.pairs.keys(), others)
         write_run(results, Path(run.settings.out))

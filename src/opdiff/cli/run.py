@@ -40,6 +40,7 @@ class _Front:
         self.recorder = session.config.pluginmanager.get_plugin("opdiff-recorder")
         for line in self.recorder.opening_lines() if self.recorder else ():
             click.echo(line, err=True)
+        self._progress.start()
 
     def pytest_runtest_logfinish(self) -> None:
         self._done += 1
@@ -73,9 +74,13 @@ def run_suite(run: Run, jobs: int | None, lists_news: bool = True) -> Results:
         click.echo("One job only: xdist needs folder names in UTF-8.", err=True)
         jobs = 0
     columns = (*Progress.get_default_columns()[:2], MofNCompleteColumn(), TimeElapsedColumn())
-    with Progress(*columns, console=Console(stderr=True), redirect_stdout=False) as progress:
-        front = _Front(run, progress, total)
+    progress = Progress(*columns, console=Console(stderr=True), redirect_stdout=False)
+    front = _Front(run, progress, total)
+    try:
         _run_pytest(["-n", str(jobs if jobs > 1 else 0)], front)
+    finally:
+        if progress.live.is_started:
+            progress.stop()
 
     recorder = front.recorder
     if recorder is None or recorder.results is None:

@@ -1,1 +1,1 @@
-"""Simplified Chinese for the interface and for measured text. What has no entry stays English."""
+"""Facts as data, and their words in English and Chinese. Nothing here reads words back."""

@@ -1,42 +1,82 @@
 """Text in the reader's language."""
 
+import re
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from typing import Literal
 
-from opdiff.language.conditions import condition_in_chinese
-from opdiff.language.glossary import entries, matches
-from opdiff.record.model import KnownFinding
+import msgspec
+
+from opdiff.language import options
+from opdiff.language.catalog import chinese
+from opdiff.language.text import Circumstance, Condition, Options, Phase, Text
 
 Language = Literal["en", "zh"]
-_VERBATIM = ("n", "m", "name", "raw")
-"""Slots that hold a value, a name or a framework's own words."""
+_SLOT = re.compile(r"\{(\w+)\}")
+"""Not str.format, since a template may come from a stranger's file."""
+_CIRCUMSTANCES: dict[Circumstance, str] = {
+    "": "always",
+    "mostly": "almost always",
+    "some sizes": "for some sizes or values",
+    "earlier call": "after an earlier call with other arguments",
+    "stored input": "on an input stored by another run",
+    "plainest": "on the plainest input",
+    "example": "on the example {raw}",
+    "line": "at {name}",
+}
+_PHASES: dict[Phase, str] = {
+    "backward": "in the backward pass",
+    "repeated backward": "some calls after the backward pass",
+    "initial": "in the initial weights",
+}
 
 
 @dataclass(frozen=True)
 class Translator:
     language: Language = "en"
 
-    def __call__(self, template: str, /, **values: object) -> str:
-        """A phrase of the interface."""
+    def __call__(self, said: str | Text | Condition, /, **values: object) -> str:
+        """A string is a template, and `values` fill its slots."""
+        if isinstance(said, Condition):
+            return self._when(said)
+        template = said if isinstance(said, str) else said.template
+        slots = values if isinstance(said, str) else {**said.values, **said.conditions}
         if self.language == "zh":
-            template = entries("interface").get(template, template)
-        return template.format(**values) if values else template
+            template = chinese().get(template, template)
 
-    def measured(self, text: str) -> str:
-        """A condition, reason or note that a run wrote."""
-        return in_chinese(text) if self.language == "zh" else text
+        def filled(slot: re.Match[str]) -> str:
+            value = slots.get(slot[1], slot[0])
+            return self(value) if isinstance(value, Text | Condition) else str(value)
 
-    def summary(self, finding: KnownFinding) -> str:
-        """A framework's error is quoted, never translated."""
-        return finding.summary if finding.kind == "raises" else self.measured(finding.summary)
+        return _SLOT.sub(filled, template) if slots else template
+
+    def exceptions(self, unless: Options) -> str:
+        clauses = (self._options([{name: labels}]) for name, labels in unless.items())
+        return ("\uff1b" if self.language == "zh" else "; ").join(clauses)
+
+    def _when(self, condition: Condition) -> str:
+        circumstance, detail = condition.circumstance, condition.detail
+        if circumstance == "verbatim":
+            return self(detail)
+        words = self._options(condition.requires)
+        if words and circumstance == "some sizes":
+            words = self("{a}, for some sizes or values", a=words)
+        if not (words or circumstance) and condition.phase != "forward":
+            return self(_PHASES[condition.phase])
+        words = words or self(_CIRCUMSTANCES[circumstance], raw=detail, name=detail)
+        if condition.phase == "forward":
+            return words
+        return self(f"{_PHASES[condition.phase]}, {{a}}", a=words)
+
+    def _options(self, requires: list[Options]) -> str:
+        return _in_words(self.language, msgspec.json.encode(requires))
 
 
-@cache
-def in_chinese(text: str) -> str:
-    for chinese, slots in matches("sentences", text):
-        parts = {
-            name: part if name in _VERBATIM else in_chinese(part) for name, part in slots.items()
-        }
-        return chinese.format(**parts)
-    return entries("interface").get(text) or condition_in_chinese(text) or text
+@lru_cache(maxsize=1 << 16)
+def _in_words(language: Language, requires: bytes) -> str:
+    """Pairs and releases share most of their conditions."""
+    render = options.in_chinese if language == "zh" else options.in_english
+    return render(options.clauses_of(msgspec.json.decode(requires)))
+
+
+english = Translator()

@@ -14,6 +14,7 @@ import numpy as np
 from opdiff.catalogue.policy import Policy
 from opdiff.inputs import dtypes
 from opdiff.inputs.dtypes import Data
+from opdiff.language.text import Text, text
 from opdiff.oracle.elements import Elements
 from opdiff.oracle.verdict import Aspect, Difference, Verdict
 
@@ -37,14 +38,17 @@ _REPEATS = {"the share of repeated elements": "(np.diff(np.sort(draws)) == 0).me
 
 @dataclass(frozen=True)
 class _Test:
-    name: str
+    name: Text
     code: str
     """Evaluated as text, so that a reproducer shows the very statistic that was tested."""
     rivals: int
     """How many tests share this one's half of the chance of a false alarm."""
 
 
-_OF_A_SCALAR = [_Test("an element", "draws[:, 0]", 1), _Test("a magnitude", "abs(draws[:, 0])", 1)]
+_OF_A_SCALAR = [
+    _Test(Text("an element"), "draws[:, 0]", 1),
+    _Test(Text("a magnitude"), "abs(draws[:, 0])", 1),
+]
 
 
 def compare_draws(elements: Elements, policy: Policy, verdict: Verdict) -> None:
@@ -66,9 +70,10 @@ def compare_draws(elements: Elements, policy: Policy, verdict: Verdict) -> None:
         gap, at = max(_gap(ours, theirs, slack), _gap(theirs, ours, slack))
         if gap > max(widest, _threshold(FALSE_ALARM, test.rivals, count)):
             widest, cut = gap, _cut(at, ours, theirs)
-            summary = (
-                f"{test.name} is at most {cut:.4g} in {_share(theirs, cut):.0%} of {count} draws, "
-                f"not {_share(ours, cut):.0%}"
+            actual_share, share = (f"{100 * _share(side, cut):.0f}" for side in (theirs, ours))
+            template = "{a} is at most {name} in {n}% of {raw} draws, not {m}%"
+            summary = text(
+                template, a=test.name, name=f"{cut:.4g}", n=actual_share, raw=count, m=share
             )
             event = f"{test.code} <= {cut!r}"
             difference = Difference(summary, elements.path, tolerance=gap / 2, event=event)
@@ -83,9 +88,9 @@ def _tests(expected: Data, actual: Data, slack: float) -> list[_Test]:
     ours, theirs = np.sort(expected, axis=0), np.sort(actual, axis=0)
     apart = (abs(ours - theirs) - slack).mean(axis=0) / (ours.std(axis=0) + 1e-9)
     positions = sorted(np.argsort(-apart, kind="stable")[:_ELEMENTS])
-    tests = [_Test(f"element {at}", f"draws[:, {at}]", width) for at in positions]
+    tests = [_Test(text("element {n}", n=at), f"draws[:, {at}]", width) for at in positions]
     summaries = _OF_A_DRAW | ({} if slack else _REPEATS) if width > 1 else {}
-    return [_Test(name, code, len(summaries)) for name, code in summaries.items()] + tests
+    return [_Test(Text(name), code, len(summaries)) for name, code in summaries.items()] + tests
 
 
 def _gap(low: Data, high: Data, slack: float) -> tuple[float, float]:

@@ -8,6 +8,7 @@ import numpy as np
 from opdiff.catalogue.policy import Policy
 from opdiff.inputs import dtypes
 from opdiff.inputs.dtypes import Data
+from opdiff.language.text import text
 from opdiff.oracle.precise import Precise
 from opdiff.oracle.verdict import Aspect, Difference, Note, Path, Verdict
 
@@ -194,9 +195,9 @@ def _worst(elements: Elements, wrong: Data, badness: Any, allowed: Data) -> Diff
     flat = np.argmax(np.where(wrong, badness, -1.0))
     index = tuple(int(at) for at in np.unravel_index(flat, elements.expected.shape))
     expected, actual = elements.expected[index], elements.actual[index]
-    where = f" at {list(index)}" if elements.expected.size > 1 else ""
+    template = "{a}, not {b} at [{raw}]" if elements.expected.size > 1 else "{a}, not {b}"
     return Difference(
-        f"{actual!s}, not {expected!s}{where}",
+        text(template, a=actual, b=expected, raw=", ".join(map(str, index))),
         elements.path,
         index,
         tolerance=float(allowed[index]),

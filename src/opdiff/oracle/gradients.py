@@ -8,6 +8,7 @@ import numpy as np
 from opdiff.catalogue.policy import ACCUMULATED
 from opdiff.inputs import dtypes, stream
 from opdiff.inputs.dtypes import Data
+from opdiff.language.text import Text, text
 from opdiff.oracle.elements import Elements, compare_elements
 from opdiff.oracle.precise import Precise
 from opdiff.oracle.verdict import NUMERIC, Aspect, Difference, Note, Verdict
@@ -26,6 +27,7 @@ _HARMLESS = 1e-3
 _FINITE_STEP = 1e-6
 _CANCELLATION = 128
 """Epsilons, with room for the cotangent and for sums over a broadcast axis."""
+_NOT_TRAINED = "none reaches it, or it is not trained"
 
 
 def gradients_in(outcome: Outcome | None) -> Arrays:
@@ -57,7 +59,7 @@ class GradientJudge:
         verdict.judged.add(Aspect.SHAPE)
         for name in wanted:
             if actual[name].shape != expected[name].shape and expected[name].size:
-                summary = f"shape {actual[name].shape}, not {expected[name].shape}"
+                summary = text("shape {a}, not {b}", a=actual[name].shape, b=expected[name].shape)
                 verdict.differs(Aspect.SHAPE, Difference(summary, (GRADIENTS, name)))
         expected = {n: data for n, data in expected.items() if data.shape == actual[n].shape}
         # Where torch's own gradient is NaN or infinite, there is none to agree with.
@@ -79,7 +81,7 @@ class GradientJudge:
             with np.errstate(all="ignore"):
                 graded = self._graded(difference, aspect, expected[name], actual[name])
             if name not in found:
-                summary = "none reaches it" + ", or it is not trained" * (name not in self.inputs)
+                summary = Text("none reaches it" if name in self.inputs else _NOT_TRAINED)
                 graded = replace(graded, summary=summary, like=Aspect.STRUCTURE)
             verdict.differs(aspect, graded)
 
@@ -111,7 +113,7 @@ class GradientJudge:
             ours, theirs = (np.vdot(direction, data).real for data in (expected, actual))
             if abs(self._slope(name, direction) - theirs) < _JUMP * abs(ours - theirs):
                 # Such as for the triangle that a Cholesky solver never reads.
-                summary = f"{found.summary}; finite differences side with the target"
+                summary = text("{a}; finite differences side with the target", a=found.summary)
                 return replace(found, summary=summary, in_domain=False)
         return found
 

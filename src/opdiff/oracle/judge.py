@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from opdiff.catalogue.policy import ACCUMULATED, Policy
 from opdiff.errors import CaseError
 from opdiff.inputs import dtypes
+from opdiff.language.text import Text, text, verbatim
 from opdiff.oracle.distribution import compare_draws
 from opdiff.oracle.elements import Elements, compare_elements
 from opdiff.oracle.precise import Precise
@@ -51,14 +52,14 @@ class Judge:
         accepted = isinstance(expected, Returned)
         if isinstance(actual, Died):
             aspect = Aspect.HANG if actual.hung else Aspect.CRASH
-            verdict.differs(aspect, Difference(f"the process {actual.how}"))
+            verdict.differs(aspect, Difference(actual.text))
         elif isinstance(actual, Raised) and is_refusal(self.target, actual):
             if accepted:
-                verdict.differs(Aspect.REFUSED, Difference(str(actual)))
+                verdict.differs(Aspect.REFUSED, Difference(verbatim(actual)))
         elif isinstance(actual, Raised):
             verdict.judged |= {Aspect.CRASH, Aspect.HANG}
             if accepted:
-                verdict.differs(Aspect.RAISES, Difference(str(actual)))
+                verdict.differs(Aspect.RAISES, Difference(verbatim(actual)))
             elif "unexpected keyword" not in actual.message:
                 verdict.judged.add(Aspect.ACCEPTS)
         elif isinstance(expected, Returned):
@@ -68,11 +69,12 @@ class Judge:
             compare = self._compare_layer if self.has_state else compare
             compare((), expected.output, actual.output, precise, verdict)
             for name in sorted(expected.changed ^ actual.changed):
-                does = "changes" if name in actual.changed else "does not change"
-                verdict.differs(Aspect.MUTATION, Difference(f"{does} {name}", variable=name))
+                does = "changes {name}" if name in actual.changed else "does not change {name}"
+                verdict.differs(Aspect.MUTATION, Difference(text(does, name=name), variable=name))
         else:
             verdict.judged |= {Aspect.CRASH, Aspect.HANG}
-            verdict.differs(Aspect.ACCEPTS, Difference(f"returns, where torch raises {expected}"))
+            summary = text("returns, where torch raises {raw}", raw=expected)
+            verdict.differs(Aspect.ACCEPTS, Difference(summary))
         return verdict
 
     def _compare_layer(
@@ -88,7 +90,8 @@ class Judge:
         judge = replace(self, policy=ACCUMULATED, precision=(dtype, dtype))
         found = Verdict(verdict.expected, verdict.actual)
         if lacking := [str(name) for name in ours if name not in theirs]:
-            found.differs(Aspect.STRUCTURE, Difference(f"has no {', '.join(lacking)}", (STATE,)))
+            summary = text("has no {raw}", raw=", ".join(lacking))
+            found.differs(Aspect.STRUCTURE, Difference(summary, (STATE,)))
         verdict.judged.add(Aspect.STATE)
         for name in ours:
             if name in theirs and name != UNLOADED:
@@ -120,7 +123,7 @@ class Judge:
         self, path: Path, expected: Output, actual: Output, precise: Precise, verdict: Verdict
     ) -> None:
         if _outline(expected) != _outline(actual):
-            summary = f"{_describe(actual)}, not {_describe(expected)}"
+            summary = _not(_describe(actual), _describe(expected))
             verdict.differs(Aspect.STRUCTURE, Difference(summary, path))
             return
         if expected.items is not None and actual.items is not None:
@@ -131,26 +134,24 @@ class Judge:
         verdict.judged.add(Aspect.FORM)
         stands_in = self.arrays_are_tensors and (expected.form, actual.form) == ("tensor", "array")
         if expected.form != actual.form and not stands_in:
-            summary = f"{_describe(actual)}, not {_describe(expected)}"
+            summary = _not(_describe(actual), _describe(expected))
             verdict.differs(Aspect.FORM, Difference(summary, path))
         if expected.data is None or actual.data is None:
             verdict.judged.add(Aspect.VALUE)
             if expected.text != actual.text:
-                verdict.differs(
-                    Aspect.VALUE, Difference(f"{actual.text}, not {expected.text}", path)
-                )
+                verdict.differs(Aspect.VALUE, Difference(_not(actual.text, expected.text), path))
             return
 
         verdict.judged |= {Aspect.SHAPE, Aspect.DTYPE}
         # A Python number has no dtype to set against a tensor's.
         comparable = (expected.form == "number") == (actual.form == "number") and not self.precision
         if comparable and expected.dtype != actual.dtype:
-            verdict.differs(Aspect.DTYPE, Difference(f"{actual.dtype}, not {expected.dtype}", path))
+            verdict.differs(Aspect.DTYPE, Difference(_not(actual.dtype, expected.dtype), path))
         both_dtypes = (expected.dtype, actual.dtype)
         if self.precision and all(self.precision) and dtypes.is_inexact(expected.dtype):
             both_dtypes = self.precision
         if expected.data.shape != actual.data.shape:
-            summary = f"shape {actual.data.shape}, not {expected.data.shape}"
+            summary = text("shape {a}, not {b}", a=actual.data.shape, b=expected.data.shape)
             verdict.differs(Aspect.SHAPE, Difference(summary, path))
         elif not (self.policy.values and expected.data.size):
             return
@@ -163,7 +164,7 @@ class Judge:
         elif expected.draws is None:
             raise CaseError("a random case must return one array whose shape is the same each draw")
         elif actual.draws is None:
-            verdict.differs(Aspect.SHAPE, Difference("the shape varies between draws", path))
+            verdict.differs(Aspect.SHAPE, Difference(Text("the shape varies between draws"), path))
         else:
             elements = Elements(path, expected.draws, actual.draws, both_dtypes)
             compare_draws(elements, self.policy, verdict)
@@ -174,6 +175,10 @@ def _outline(output: Output) -> object:
     return output.data is None if output.items is None else (output.form, frozenset(output.items))
 
 
-def _describe(output: Output) -> str:
-    form = _FORMS.get(output.form, output.text)
-    return form if output.items is None else f"{form} of {len(output.items)}"
+def _describe(output: Output) -> Text:
+    form = Text(_FORMS[output.form]) if output.form in _FORMS else verbatim(output.text)
+    return form if output.items is None else text("{form} of {n}", form=form, n=len(output.items))
+
+
+def _not(actual: object, expected: object) -> Text:
+    return text("{a}, not {b}", a=actual, b=expected)

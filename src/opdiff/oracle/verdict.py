@@ -3,6 +3,7 @@
 import enum
 from dataclasses import dataclass, field
 
+from opdiff.language.text import Text
 from opdiff.workers.outcomes import Outcome
 
 Path = tuple[int | str, ...]
@@ -51,7 +52,7 @@ class Note(enum.Enum):
 
 @dataclass(frozen=True)
 class Difference:
-    summary: str
+    summary: Text
     path: Path = ()
     index: tuple[int, ...] = ()
     """The element that differs most."""

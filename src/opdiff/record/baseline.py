@@ -1,187 +1,143 @@
 """A baseline file: a header line, then a line for each pair and for each of its findings."""
 
+import contextlib
 import gzip
-import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+import zlib
+from collections.abc import Iterable
+from functools import cached_property
+from importlib import import_module
+from itertools import groupby
 from pathlib import Path
-from typing import Literal
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from opdiff.errors import OpdiffError
 from opdiff.files import read_text, write_atomically
 from opdiff.inputs.codec import decode_call
-from opdiff.record.model import Environment, KnownFinding, Mode, Replayed, Status
-from opdiff.record.store import decode, decode_stored
+from opdiff.record import migration
+from opdiff.record.decoding import decode, decode_stored
+from opdiff.record.finding import Finding
+from opdiff.record.lines import LONGEST_LINE, Lines, Part, at, numbered, packed
+from opdiff.record.measurement import Identity, Measurement
+from opdiff.record.model import FORMAT, PairKey, PairResult, Replayed, Status
 
+SHIPPED = Path(str(import_module("opdiff_baselines").__file__)).parent
 SUFFIXES = (".jsonl", ".jsonl.gz")
-PairKey = tuple[str, str]
-"""(torch_api, target_api)"""
-_MOST_LINES = 500_000
-_LONGEST_LINE = 8 << 20
-_PLAIN_KEY = re.compile(r'\{"pair":\["([\w.]*)","([\w.]*)"\],')
+_APIS_IN_A_PART = 16
 
 
-class Identity(Struct, frozen=True, omit_defaults=True):
-    """What findings depend on. Python's and numpy's versions are not part of it."""
-
-    target: str
-    version: str
-    device: str
-    architecture: str
-    reference: str
-    """torch's version."""
-    mode: Mode = "eager"
-
-    @staticmethod
-    def of(target: str, environment: Environment, reference: Environment) -> "Identity":
-        # A build tag such as +cu130 does not make another release.
-        version, torch = (e.version.partition("+")[0] for e in (environment, reference))
-        device, architecture = environment.device, environment.architecture
-        return Identity(target, version, device, architecture, torch, environment.mode)
-
-    def is_another_version_of(self, other: "Identity") -> bool:
-        alike = msgspec.structs.replace(self, version=other.version, reference=other.reference)
-        return alike == other and self.version != other.version
-
-    @property
-    def name(self) -> str:
-        parts: tuple[str, ...]
-        parts = (self.target, self.version, self.device, self.architecture, "torch", self.reference)
-        parts += (self.mode,) * (self.mode != "eager")
-        return "-".join("".join(c if c.isalnum() or c == "." else "_" for c in p) for p in parts)
-
-
-@dataclass
-class KnownPair:
-    status: Status
-    findings: list[KnownFinding] = field(default_factory=list)
-    unsteady: bool = False
-    replayed: dict[str, Replayed] = field(default_factory=dict)
-
-
-@dataclass
-class Baseline:
-    identity: Identity
-    pairs: dict[PairKey, KnownPair]
-    processor: str = ""
-    """That of the last accepted run that covered most of the pairs."""
-    commit: str = ""
-
-    @property
-    def title(self) -> str:
-        own = self.identity
-        build, mode = (
-            f" ({self.commit})" * bool(self.commit),
-            f", {own.mode}" * (own.mode != "eager"),
-        )
-        return f"{own.target} {own.version}{build} on {own.device}{mode}"
-
-
-class _Header(Struct):
-    format: Literal[1]
+class _Header(Struct, omit_defaults=True):
+    format: int
     environment: Identity
     lines: int
     """How many follow, so that a file cut off between two lines is noticed."""
     processor: str = ""
+    """That of the last accepted run that covered most of the pairs."""
     commit: str = ""
+    parts: list[Part] = []
 
 
 class _Line(Struct, omit_defaults=True):
     pair: PairKey
     status: Status | None = None
-    finding: KnownFinding | None = None
+    record: PairResult | None = None
+    """Without its findings."""
+    finding: Finding | None = None
     unsteady: bool = False
     replayed: dict[str, Replayed] = {}
-
-
-def read_identity(path: Path) -> Identity:
-    return _header(path, _lines(path)).environment
+    """Format 1 kept these two in the place of a record."""
 
 
 class BaselineFile:
-    """Parses only the pairs that are asked for, so that one API is looked up quickly."""
+    """Reads no more than is asked for, so that one API is looked up quickly."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        lines = _lines(path)
-        self._header = _header(path, lines)
+        self._header = _header(path)
         self.identity = self._header.environment
-        self._entries: dict[str, list[tuple[int, str]]] = {}
-        keys = []
-        for number, text in lines:
-            plain = _PLAIN_KEY.match(text)
-            keys.append(
-                (plain[1], plain[2]) if plain else decode(text, _Line, _at(path, number)).pair
-            )
-            self._entries.setdefault(keys[-1][0], []).append((number, text))
-        self.keys: list[PairKey] = list(dict.fromkeys(keys))
-        self.apis = self._entries.keys()
-        self._count = len(keys)
+        self._lines = Lines(path, self._header.lines, self._header.parts)
 
-    def read(self, apis: Iterable[str] | None = None) -> Baseline:
+    @property
+    def apis(self) -> set[str]:
+        return self._lines.apis
+
+    @property
+    def keys(self) -> set[PairKey]:
+        return self._lines.keys
+
+    def read(self, apis: Iterable[str] | None = None) -> Measurement:
         """`apis` are torch's names."""
-        header = self._header
-        baseline = Baseline(header.environment, {}, header.processor, header.commit)
-        for api in self._entries if apis is None else sorted(set(apis)):
-            for number, text in self._entries.get(api, ()):
-                where = _at(self.path, number)
-                _add(baseline, decode(text, _Line, where), where)
-        if (count := self._count) < header.lines:
-            raise OpdiffError(
-                f"baseline {self.path} is cut short: {count} of {header.lines} entries"
+        header, pairs = self._header, dict[PairKey, PairResult]()
+        wanted = sorted(self.apis if apis is None else self.apis.intersection(apis))
+        for api in wanted:
+            for number, text in self._lines.of(api):
+                self._add(pairs, decode(text, _Line, at(self.path, number)), number)
+        if header.format == 1:
+            pairs = migration.with_details(pairs, self._details(wanted))
+        return Measurement(self.identity, pairs, header.processor, header.commit)
+
+    def _add(self, pairs: dict[PairKey, PairResult], line: _Line, number: int) -> None:
+        if line.status:
+            target, facts = self.identity.target, (line.status, line.unsteady, line.replayed)
+            pairs.setdefault(
+                line.pair, line.record or migration.bare_pair(line.pair, target, *facts)
             )
-        return baseline
+        elif line.finding and line.pair in pairs:
+            try:
+                decode_call(line.finding.witness.call)
+            except ValueError as error:
+                message = f"{at(self.path, number)}: the witness cannot be read: {error}"
+                raise OpdiffError(message) from error
+            pairs[line.pair].findings.append(line.finding)
+        else:
+            raise OpdiffError(
+                f"{at(self.path, number)}: expected a pair's status, or a finding after it"
+            )
+
+    def _details(self, apis: list[str]) -> dict[PairKey, PairResult]:
+        """Format 1 had them beside the baseline, or left them to the shipped one."""
+        if (path := migration.details_beside(self.path)).exists():
+            return migration.read_details(path, apis)
+        return self._shipped.read(apis).pairs if self._shipped else {}
+
+    @cached_property
+    def _shipped(self) -> "BaselineFile | None":
+        files = map(BaselineFile, SHIPPED.glob(f"{self.identity.name}.jsonl*"))
+        return next((file for file in files if file._header.format > 1), None)
 
 
-def read_baseline(path: Path) -> Baseline:
-    return BaselineFile(path).read()
+def write_baseline(baseline: Measurement, path: Path) -> None:
+    places = {api: n for n, api in enumerate(sorted({api for api, _ in baseline.pairs}))}
+    encode = msgspec.json.Encoder().encode_lines
+    pack = packed if path.suffix == ".gz" else bytes
+    contents, parts = [], []
+    for _, group in groupby(sorted(baseline.pairs), lambda key: places[key[0]] // _APIS_IN_A_PART):
+        keys = list(group)
+        lines = [line for key in keys for line in _lines_of(key, baseline.pairs[key])]
+        contents.append(pack(encode(lines)))
+        parts.append(Part(len(contents[-1]), len(lines), keys))
+    count = sum(part.lines for part in parts)
+    header = _Header(FORMAT, baseline.identity, count, baseline.processor, baseline.commit)
+    header.parts = parts if pack is packed else []
+    write_atomically(path, b"".join([pack(encode([header])), *contents]))
 
 
-def _add(baseline: Baseline, line: _Line, where: str) -> None:
-    if line.status:
-        known = KnownPair(line.status, [], line.unsteady, line.replayed)
-        baseline.pairs.setdefault(line.pair, known)
-    elif line.finding and line.pair in baseline.pairs:
-        try:
-            decode_call(line.finding.witness.call)
-        except ValueError as error:
-            raise OpdiffError(f"{where}: the witness cannot be read: {error}") from error
-        baseline.pairs[line.pair].findings.append(line.finding)
-    else:
-        raise OpdiffError(f"{where}: expected a pair's status, or a finding after it")
+def _lines_of(key: PairKey, pair: PairResult) -> list[_Line]:
+    ordered = sorted(pair.findings, key=lambda finding: (finding.kind, finding.when))
+    own = _Line(key, pair.status, replace(pair, findings=[]))
+    return [own, *(_Line(key, finding=finding) for finding in ordered)]
 
 
-def write_baseline(baseline: Baseline, path: Path) -> None:
-    lines: list[_Line] = []
-    for key, pair in sorted(baseline.pairs.items()):
-        lines.append(_Line(key, pair.status, unsteady=pair.unsteady, replayed=pair.replayed))
-        ordered = sorted(pair.findings, key=lambda finding: (finding.kind, finding.when))
-        lines += [_Line(key, finding=finding) for finding in ordered]
-    header = _Header(1, baseline.identity, len(lines), baseline.processor, baseline.commit)
-    content = msgspec.json.Encoder().encode_lines([header, *lines])
-    write_atomically(path, gzip.compress(content, mtime=0) if path.suffix == ".gz" else content)
-
-
-def _at(path: Path, number: int) -> str:
-    return f"baseline {path}, line {number}"
-
-
-def _lines(path: Path) -> Iterator[tuple[int, str]]:
-    text = read_text(path)
-    if text.count("\n") > _MOST_LINES:
-        raise OpdiffError(f"baseline {path} has more than {_MOST_LINES:,} lines")
-    # Not splitlines(), which also splits at characters that JSON strings may hold.
-    for number, line in enumerate(text.split("\n"), 1):
-        if len(line) > _LONGEST_LINE:
-            raise OpdiffError(f"{_at(path, number)}: longer than {_LONGEST_LINE >> 20} MB")
-        if line.strip():
-            yield number, line
-
-
-def _header(path: Path, lines: Iterator[tuple[int, str]]) -> _Header:
-    for number, text in lines:
-        return decode_stored(text, _Header, _at(path, number))
+def _header(path: Path) -> _Header:
+    # The first line alone, where that is all the header: the rest may unpack to 30 MB.
+    opened = gzip.open if path.suffix == ".gz" else open
+    with (
+        contextlib.suppress(OSError, EOFError, zlib.error, OpdiffError),
+        opened(path, "rb") as file,
+    ):
+        return decode_stored(file.readline(LONGEST_LINE), _Header, "")
+    for number, text in numbered(path, read_text(path)):
+        return decode_stored(text, _Header, at(path, number))
     raise OpdiffError(f"baseline {path} is empty")

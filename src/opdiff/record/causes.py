@@ -5,9 +5,11 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from opdiff.record.model import GRAVEST_FIRST, Finding, Member, PairResult, SharedCause
+from opdiff.language.text import Text, text, verbatim
+from opdiff.language.translator import english
+from opdiff.record.finding import GRAVEST_FIRST, Finding
+from opdiff.record.model import Member, PairResult, SharedCause
 
-_PLACE = re.compile(r"^\w+(\[[^\]]*\])+: ")
 _PARTICULARS = re.compile(
     r"\[\w+\]|For '\w+'|(?i:b?float|u?int|complex)\d*\b|\b[Bb]ool\b|\bdouble\b|-?\d+"
 )
@@ -17,7 +19,7 @@ _SAYS_LITTLE = re.compile(r"argument|Failed calling|^\w+: .{0,40}$")
 
 def shared_causes(pairs: Sequence[PairResult]) -> list[SharedCause]:
     groups: dict[tuple[str, ...], list[tuple[PairResult, Finding]]] = defaultdict(list)
-    titles: dict[tuple[str, ...], str] = {}
+    titles: dict[tuple[str, ...], Text] = {}
     # A recipe is ours, so what it gets wrong is no cause of the vendor's.
     for pair in (pair for pair in pairs if pair.target_api):
         for finding in pair.findings:
@@ -33,31 +35,31 @@ def shared_causes(pairs: Sequence[PairResult]) -> list[SharedCause]:
     return sorted(causes, key=lambda c: (GRAVEST_FIRST.index(c.severity), -len(c.members), c.id))
 
 
-def _sign_of(pair: PairResult, finding: Finding) -> tuple[str, str]:
+def _sign_of(pair: PairResult, finding: Finding) -> tuple[str, Text]:
     """What the findings of one cause have in common, and that in words."""
-    summary = _PLACE.sub("", finding.summary)
+    difference = finding.difference or verbatim(finding.summary)
     choices = finding.witness.choices
     if finding.kind == "dtype":
-        title = f"the result is {summary}: {finding.when}"
+        title = text("the result is {a}: {b}", a=difference, b=finding.worded)
     elif finding.phase == "initial":
-        title = "a new layer's weights have another distribution"
-    elif finding.kind == "raises" and not _SAYS_LITTLE.search(summary):
-        return _PARTICULARS.sub("", summary)[:90], summary
+        title = Text("a new layer's weights have another distribution")
+    elif finding.kind == "raises" and not _SAYS_LITTLE.search(error := english(difference)):
+        return _PARTICULARS.sub("", error)[:90], difference
     elif finding.kind == "mutation" and "overwritten" in finding.witness.call:
-        title = "a view in one framework is a copy in the other"
+        title = Text("a view in one framework is a copy in the other")
     elif (
         finding.kind in ("value", "nonfinite")
         and pair.family.startswith("reducing")
         and any("empty" in label for label in choices.values())
     ):
-        title = "reductions of empty input"
+        title = Text("reductions of empty input")
     else:
-        title = f"{pair.operation or pair.torch_api}: {finding.when}"
-    return title, title
+        title = text("{a}: {b}", a=pair.operation or pair.torch_api, b=finding.worded)
+    return english(title), title
 
 
 def _cause(
-    key: tuple[str, ...], title: str, members: list[tuple[PairResult, Finding]]
+    key: tuple[str, ...], title: Text, members: list[tuple[PairResult, Finding]]
 ) -> SharedCause:
     members.sort(key=lambda m: (GRAVEST_FIRST.index(m[1].severity), m[0].undocumented))
     pair, finding = members[0]
@@ -66,6 +68,7 @@ def _cause(
         target=pair.target,
         kind=finding.kind,
         severity=finding.severity,
-        title=title,
+        title=english(title),
+        heading=title,
         members=[Member(p.torch_api, p.target_api, f.id) for p, f in members],
     )

@@ -1,37 +1,23 @@
-"""What changed between two runs. Only an input that ran can say that a finding is fixed."""
+"""What is new, fixed or changed, and what fails. The gate, `diff` and the page all ask here."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Literal
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from msgspec import Struct
 
 from opdiff.errors import OpdiffError
-from opdiff.record.baseline import Baseline, KnownPair, PairKey
-from opdiff.record.gate import RAN, SHIFTS
-from opdiff.record.lifetimes import outcome_in
-from opdiff.record.matching import is_known, same_kind
-from opdiff.record.model import Finding, KnownFinding
+from opdiff.language.text import Text, text
+from opdiff.record import outcomes
+from opdiff.record.finding import Allowance, Finding
+from opdiff.record.matching import is_known, outcome_in, same_kind
+from opdiff.record.measurement import Measurement
+from opdiff.record.model import RAN, Change, Gone, PairResult, Results, Section
 
-
-class Change(Struct, kw_only=True):
-    """A finding that came, went or changed. For a pair's status, its fields are empty."""
-
-    torch_api: str
-    target: str
-    target_api: str
-    id: str = ""
-    kind: str = ""
-    severity: str = ""
-    when: str = ""
-    summary: str = ""
-    note: str = ""
-    """What changed, or how far the change is proven."""
-    fails: bool = False
-    """It is for the worse, and does not shift from run to run."""
-    side: Literal["old", "new"] = "new"
-    """The run that the finding is from."""
-    reproducer: str = ""
+ALLOWANCES: dict[Allowance, str] = {
+    "stray memory": "it lies where the target reads stray memory",
+    "earlier call": "it needs an earlier call",
+    "processor": "it depends on the processor",
+}
 
 
 class Sides(Struct):
@@ -51,120 +37,186 @@ class Changes(Struct, kw_only=True):
     unconfirmed: list[Change] = []
     """No longer reported, but not shown to be fixed."""
 
+    @staticmethod
+    def of(changes: Iterable[Change]) -> "Changes":
+        gathered = Changes()
+        for change in changes:
+            getattr(gathered, change.section).append(change)
+        return gathered
+
     @property
     def fails(self) -> bool:
         return any(change.fails for change in (*self.new, *self.changed))
 
 
-def changes_between(old: Mapping[str, Baseline], new: Mapping[str, Baseline]) -> Changes:
+def exit_status(results: Results) -> int:
+    if not results.complete or any(pair.status == "harness-error" for pair in results.pairs):
+        return 2
+    return int(any(pair.fails for pair in results.pairs))
+
+
+def changes_between(old: Mapping[str, Measurement], new: Mapping[str, Measurement]) -> Changes:
+    """Both are by target."""
     targets = [target for target in new if target in old]
     if not targets:
         names = (" and ".join(side) or "nothing" for side in (old, new))
         raise OpdiffError("the runs share no target: one has {}, the other {}".format(*names))
-    changes = Changes()
+    found, sides = [], {}
     for target in targets:
-        before, after = old[target].pairs, new[target].pairs
-        shared = sorted(before.keys() & after.keys())
-        left_out = len(before.keys() ^ after.keys())
-        changes.compared[target] = Sides(
-            old[target].title, new[target].title, len(shared), left_out
+        before, after = (
+            {key: pair for key, pair in side[target].pairs.items() if pair.has_outcome}
+            for side in (old, new)
         )
-        for key in shared:
-            _PairChanges(target, key, before[key], after[key], changes).collect()
+        shared, left_out = sorted(before.keys() & after.keys()), len(before.keys() ^ after.keys())
+        sides[target] = Sides(_title(old[target]), _title(new[target]), len(shared), left_out)
+        found += [change for key in shared for change in compare(before[key], after[key])]
+    changes = Changes.of(found)
+    changes.compared = sides
     return changes
 
 
-@dataclass(frozen=True)
-class _PairChanges:
-    target: str
-    key: PairKey
-    old: KnownPair
-    new: KnownPair
-    into: Changes
+def _title(side: Measurement) -> str:
+    own = side.identity
+    build = f" ({side.commit})" if side.commit else ""
+    mode = "" if own.mode == "eager" else f", {own.mode}"
+    return f"{own.target} {own.version}{build} on {own.device}{mode}"
 
-    def collect(self) -> None:
-        old, new = self.old, self.new
-        if old.status != new.status and not {old.status, new.status} <= set(RAN):
+
+def compare(old: PairResult, new: PairResult) -> list[Change]:
+    comparison = _Comparison(old, new)
+    return [*comparison.of_status(), *comparison.of_inputs(), *comparison.of_findings()]
+
+
+def note_changes(before: PairResult, result: PairResult) -> None:
+    """Keeps in a run's pair how it compares with its baseline's."""
+    result.changes = compare(before, result)
+    new = {c.id for c in result.changes if c.side == "new" and (c.section == "new" or c.fails)}
+    for finding in result.findings:
+        finding.new = finding.id in new
+    left = {change.id for change in result.changes if change.side == "old"}
+    for known in (finding for finding in before.findings if finding.id in left):
+        gave = outcome_in(result, known)
+        result.gone.append(gone := Gone(known.id, known.kind, known.when, gave == "agrees"))
+        if gave and gave != "agrees" and not same_kind(gave, known.kind):
+            gone.now = gave
+
+
+class _Comparison:
+    def __init__(self, old: PairResult, new: PairResult) -> None:
+        self._old, self._new = old, new
+        self._before = outcomes.unpacked(old.outcomes)
+
+    def of_status(self) -> Iterator[Change]:
+        old, new = self._old, self._new
+        if old.has_outcome and old.status != new.status and not {old.status, new.status} <= {*RAN}:
+            note = text("was {a}, now {b}", a=Text(old.status), b=Text(new.status))
             stopped = old.status in RAN and new.status != "excluded"
-            note = f"was {old.status}, now {new.status}"
-            self.into.changed.append(self._change(None, note, fails=stopped))
-        olds = {finding.id: finding for finding in old.findings}
+            yield Change.of(new, "changed", note, fails=stopped, summary=new.reason)
+
+    def of_inputs(self) -> Iterator[Change]:
+        """One change stands for all the inputs that went the same way."""
+        if self._new.status not in RAN or self._old.status not in RAN:
+            return
+        worse = defaultdict(list)
+        for key, now in outcomes.unpacked(self._new.outcomes).items():
+            before = self._before.get(key)
+            if before and all(outcomes.is_worse(outcome, before) for outcome in now):
+                worse[frozenset(before), frozenset(now)].append(key)
+        for (was, has), keys in worse.items():
+            template = "the input gave {a} before and gives {b} now"
+            note = text(template, a=outcomes.described(was), b=outcomes.described(has))
+            if len(keys) > 1:
+                note = text("{a}, as do {n} more inputs", a=note, n=len(keys) - 1)
+            shown = next(filter(None, map(self._new.evidence.get, keys)), None)
+            change = Change.of(self._new, "changed", note, shown, fails=True)
+            # It is an input, and no finding that the pair lists.
+            change.id = ""
+            yield change
+
+    def of_findings(self) -> Iterator[Change]:
+        olds = {finding.id: finding for finding in self._old.findings}
         arrivals = []
-        for finding in new.findings:
+        for finding in self._new.findings:
             if (was := olds.pop(finding.id, None)) is None:
                 arrivals.append(finding)
             elif (was.severity, was.slight) != (finding.severity, finding.slight):
-                self._succeed(finding, [was])
+                yield self._succession(finding, [was])
         heirs = {id: self._heir(finding, arrivals) for id, finding in olds.items()}
         for finding in arrivals:
-            if forebears := [olds[id] for id, heir in heirs.items() if heir is finding]:
-                self._succeed(finding, forebears)
-            else:
-                self._arrive(finding)
-        for id, finding in olds.items():
-            if heirs[id] is None:
-                self._leave(finding)
+            forebears = [olds[id] for id, heir in heirs.items() if heir is finding]
+            yield self._succession(finding, forebears) if forebears else self._arrival(finding)
+        yield from (self._departure(olds[id]) for id, heir in heirs.items() if heir is None)
 
-    def _heir(self, was: KnownFinding, arrivals: Sequence[KnownFinding]) -> KnownFinding | None:
+    def _heir(self, was: Finding, arrivals: Sequence[Finding]) -> Finding | None:
         """The new finding that is the old one under another condition."""
         alike = [f for f in arrivals if same_kind(f.kind, was.kind) and f.phase == was.phase]
-        if outcome_in(self.new, was) == "agrees":
+        if outcome_in(self._new, was) == "agrees":
             # Mended in part, unless the new finding's own input used to agree.
-            rest = (f for f in alike if is_known(f, [was]) and outcome_in(self.old, f) != "agrees")
+            rest = (f for f in alike if is_known(f, [was]) and outcome_in(self._old, f) != "agrees")
             return next(rest, None)
-        related = (f for f in alike if is_known(f, [was]) or is_known(was, [f]))
-        return next(related, None)
+        return next((f for f in alike if is_known(f, [was]) or is_known(was, [f])), None)
 
-    def _succeed(self, finding: KnownFinding, forebears: Sequence[KnownFinding]) -> None:
-        was = "; ".join(
-            f"{f.kind} ({f.severity}{', slight' * f.slight}): {f.when}" for f in forebears
-        )
-        worse = not is_known(finding, self.old.findings)
-        self.into.changed.append(self._change(finding, f"was {was}", fails=worse))
+    def _succession(self, finding: Finding, forebears: Sequence[Finding]) -> Change:
+        was = forebears[0].flaw.text
+        for other in forebears[1:]:
+            was = text("{a}; {b}", a=was, b=other.flaw.text)
+        is_worse = not is_known(finding, self._old.findings)
+        return self._of(finding, "changed", text("was {before}", before=was), is_worse)
 
-    def _arrive(self, finding: KnownFinding) -> None:
-        outcome = outcome_in(self.old, finding)
-        if outcome and same_kind(outcome, finding.kind):
-            note = "its input differed before too, under another finding"
-            self.into.changed.append(self._change(finding, note))
-            return
-        if outcome is None and is_known(finding, self.old.findings):
-            self.into.changed.append(self._change(finding, "a wider finding covered it before"))
-            return
-        if self.old.status not in RAN:
-            note = f"the pair was {self.old.status} before"
+    def _arrival(self, finding: Finding) -> Change:
+        outcome = outcome_in(self._old, finding)
+        before = self._before.get(outcomes.input_key(finding.phase, finding.witness.call))
+        has_differed = before and not outcomes.is_worse(_aspect_of(finding), _bare(before))
+        if (outcome and same_kind(outcome, finding.kind)) or (has_differed and outcome is None):
+            note = Text("its input differed before too, under another finding")
+            return self._of(finding, "changed", note)
+        if outcome is None and not before and is_known(finding, self._old.findings):
+            return self._of(finding, "changed", Text("a wider finding covered it before"))
+        if self._old.status not in RAN:
+            note = text("the pair was {a} before", a=Text(self._old.status))
+        elif outcome == "agrees" or before == {outcomes.AGREES}:
+            note = Text("its input agreed before")
         elif outcome:
-            note = f"its input {'agreed' if outcome == 'agrees' else f'gave {outcome}'} before"
+            note = text("its input gave {a} before", a=Text(outcome))
         else:
-            note = "the old run has no verdict on this very input"
-        self.into.new.append(self._change(finding, note, fails=True))
+            note = Text("the old run has no verdict on this very input")
+            if self._old.unsteady and self._before and not any(self.of_inputs()):
+                # It comes upon other old faults each time, and the corpus shows no change.
+                steered = Text("stray memory steers the search of this pair")
+                return self._of(finding, "new", text("{a}; {b}", a=note, b=steered))
+        return self._of(finding, "new", note, is_worse=True)
 
-    def _leave(self, finding: KnownFinding) -> None:
-        outcome = outcome_in(self.new, finding)
+    def _departure(self, finding: Finding) -> Change:
+        """Only an input that ran can say that a finding is fixed."""
+        outcome, status = outcome_in(self._new, finding), self._new.status
+        section: Section = "changed" if outcome else "unconfirmed"
         if outcome == "agrees":
-            self.into.fixed.append(self._change(finding, "its input ran and agreed"))
+            section, note = "fixed", Text("its input ran and agreed")
+        elif outcome and same_kind(outcome, finding.kind):
+            note = Text("its input still differs")
         elif outcome:
-            now = "still differs" if same_kind(outcome, finding.kind) else f"now gives {outcome}"
-            self.into.changed.append(self._change(finding, f"its input {now}"))
+            note = text("its input now gives {a}", a=Text(outcome))
+        elif status in RAN:
+            note = Text("the new run has no verdict on its input")
         else:
-            ran = self.new.status in RAN
-            why = "the new run has no verdict on its input" if ran else f"now {self.new.status}"
-            self.into.unconfirmed.append(self._change(finding, why))
-
-    def _change(self, finding: KnownFinding | None, note: str, fails: bool = False) -> Change:
-        torch_api, target_api = self.key
-        change = Change(
-            torch_api=torch_api, target=self.target, target_api=target_api, note=note, fails=fails
-        )
-        if finding is None:
-            return change
-        change.id, change.kind, change.severity = finding.id, finding.kind, finding.severity
-        change.when, change.summary = finding.when, finding.summary
-        change.side = "new" if any(finding is own for own in self.new.findings) else "old"
-        is_marginal = isinstance(finding, Finding) and finding.marginal
-        if fails and (is_marginal or finding.erratic or self.old.unsteady or self.new.unsteady):
-            change.fails = False
-            change.note += f"; {SHIFTS}"
-        if isinstance(finding, Finding):
-            change.reproducer = finding.reproducer
+            note = text("now {a}", a=Text(status))
+        change = Change.of(self._new, section, note, finding)
+        change.side = "old"
         return change
+
+    def _of(self, finding: Finding, section: Section, note: Text, is_worse: bool = False) -> Change:
+        excuse = "the error is marginal" if finding.marginal else ALLOWANCES.get(finding.allowance)
+        if is_worse and excuse:
+            note = text("{a}; {b}", a=note, b=Text(excuse))
+        return Change.of(self._new, section, note, finding, fails=is_worse and not excuse)
+
+
+def _aspect_of(finding: Finding) -> str:
+    if finding.slight:
+        return "accuracy"
+    return "value" if finding.kind == "gradient" else finding.kind
+
+
+def _bare(allowed: set[str]) -> set[str]:
+    """Without the names of the gradients' arguments."""
+    return {" ".join(part.partition(":")[0] for part in outcome.split()) for outcome in allowed}

@@ -1,17 +1,13 @@
 """Finds the baselines for an environment, among the user's and the shipped ones."""
 
-from functools import cache
-from importlib import import_module
 from pathlib import Path
 
 from opdiff.errors import OpdiffError
-from opdiff.record.baseline import SUFFIXES, Identity, read_identity
+from opdiff.record.baseline import SHIPPED, SUFFIXES, BaselineFile
+from opdiff.record.measurement import Identity
 from opdiff.versions import release_of
 
-SHIPPED = Path(str(import_module("opdiff_baselines").__file__)).parent
 DEFAULT_FOLDER = Path("reports/baselines")
-_shipped_identity = cache(read_identity)
-"""A run asks several times, and each read unpacks the whole file."""
 
 
 def path_in(folder: Path, identity: Identity) -> Path:
@@ -23,7 +19,7 @@ def baselines_of(target: str, folder: Path) -> dict[Identity, Path]:
     found: dict[Identity, Path] = {}
     for place in (folder, SHIPPED):
         for path in sorted(p for suffix in SUFFIXES for p in place.glob(f"{target}-*{suffix}")):
-            identity = _shipped_identity(path) if place == SHIPPED else read_identity(path)
+            identity = BaselineFile(path).identity
             if identity.target != target:
                 raise OpdiffError(f"baseline {path} is for {identity.target}, not {target}")
             found.setdefault(identity, path)

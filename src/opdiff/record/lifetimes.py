@@ -1,23 +1,16 @@
 """Says in which versions a finding appears, and where it was fixed."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 
-from opdiff.record.baseline import Baseline, Identity, KnownPair, PairKey
-from opdiff.record.matching import input_id, same_kind
-from opdiff.record.model import KnownFinding, Replayed
+from opdiff.record.finding import Finding
+from opdiff.record.matching import outcome_in, same_kind
+from opdiff.record.measurement import Identity, Measurement
+from opdiff.record.model import PairKey, Replayed
 from opdiff.versions import version_key
 
 
-def outcome_in(pair: KnownPair, finding: KnownFinding) -> Replayed | None:
-    """What a finding's input gave in another run. None if that run did not judge it."""
-    stored = input_id(finding)
-    if any(own.id == finding.id or input_id(own) == stored for own in pair.findings):
-        return finding.kind
-    return pair.replayed.get(stored)
-
-
 def date_findings(
-    findings: Iterable[KnownFinding], key: PairKey, identity: Identity, others: Sequence[Baseline]
+    findings: Iterable[Finding], key: PairKey, identity: Identity, others: Sequence[Measurement]
 ) -> None:
     """Fill in `versions` and `fixed_in`. Of two runs of a version, the later one counts."""
     pairs = {
@@ -30,12 +23,12 @@ def date_findings(
         _date(finding, outcomes | {identity.version: finding.kind})
 
 
-def date_baseline(baseline: Baseline, others: Sequence[Baseline]) -> None:
-    for key, pair in baseline.pairs.items():
-        date_findings(pair.findings, key, baseline.identity, others)
+def date_pairs(baseline: Measurement, keys: Set[PairKey], others: Sequence[Measurement]) -> None:
+    for key in keys & baseline.pairs.keys():
+        date_findings(baseline.pairs[key].findings, key, baseline.identity, others)
 
 
-def _date(finding: KnownFinding, outcomes: Mapping[str, Replayed | None]) -> None:
+def _date(finding: Finding, outcomes: Mapping[str, Replayed | None]) -> None:
     order = sorted(outcomes, key=version_key)
     finding.versions = [v for v in order if same_kind(outcomes[v] or "", finding.kind)]
     later = order[order.index(finding.versions[-1]) + 1 :]

@@ -34,4 +34,5 @@ def mask_trace(results: Results) -> None:
         for finding in pair.findings:
             if finding.kind not in ("shape", "dtype", "structure"):
                 finding.summary = masked(finding.summary)
+                finding.place, finding.difference = None, None
             finding.call = finding.expected = finding.actual = finding.reproducer = ""

@@ -1,39 +1,28 @@
 """results.json, as types. schema.json beside this file is generated from them."""
 
-from typing import Any, Literal
+from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from opdiff.catalogue.forms import pair_name
+from opdiff.language.text import Condition, Text, verbatim
+from opdiff.language.translator import english
+from opdiff.record.finding import Finding, Fix, Kind, Severity
 
-FORMAT = 1
+FORMAT = 2
 OUT_OF_TIME = "the time budget ran out before it"
-"""The reason of a pair that is untested for that."""
 
+PairKey = tuple[str, str]
+"""(torch_api, target_api)"""
 Status = Literal[
     "agrees", "diverges", "unsupported", "missing", "excluded", "untested", "harness-error"
 ]
-Kind = Literal[
-    "value",
-    "nonfinite",
-    "shape",
-    "structure",
-    "dtype",
-    "gradient",
-    "state",
-    "distribution",
-    "mutation",
-    "raises",
-    "accepts",
-    "crash",
-    "hang",
-]
+RAN = ("agrees", "diverges")
 Replayed = Kind | Literal["agrees"]
 Mode = Literal["eager", "compiled"]
-Fault = Literal["", "api", "device", "compiler", "unknown"]
-Severity = Literal["silent", "edge", "loud"]
-GRAVEST_FIRST: tuple[Severity, ...] = ("silent", "loud", "edge")
-Phase = Literal["forward", "backward", "repeated backward", "initial"]
+Profile = Literal["ci", "full", "nightly"]
+Section = Literal["new", "fixed", "changed", "unconfirmed"]
 ClaimVerdict = Literal[
     "holds",
     "contradicted",
@@ -60,75 +49,54 @@ class Environment(Struct):
     """The card's name, and the versions of its driver and toolkit."""
 
 
-class Witness(Struct):
-    """The smallest input that shows a finding, and the options that it was generated from."""
+class Change(Struct, kw_only=True):
+    """A finding that came, went or changed. For an input or a pair's status, `id` is empty."""
 
-    call: dict[str, Any]
-    choices: dict[str, str]
-    seed: int
+    section: Section
+    torch_api: str
+    target: str
+    target_api: str
+    id: str = ""
+    kind: str = ""
+    severity: str = ""
+    when: str = ""
+    condition: Condition | None = None
+    summary: str = ""
+    note: str = ""
+    """What changed, or how far the change is proven."""
+    remark: Text
+    """`note` as data."""
+    fails: bool = False
+    """It is for the worse, and no allowance covers it."""
+    side: Literal["old", "new"] = "new"
+    """The run that the finding is from."""
+    call: str = ""
+    reproducer: str = ""
 
-
-class Fix(Struct):
-    """Target code, over torch's parameter names, that agrees with torch on the witness."""
-
-    code: str
-    verified: bool
-    """It also agrees on every ordinary sample for which it gives a result."""
-    compared: int
-    limits: list[str]
-    """Where the fix itself still differs."""
-    weights: dict[str, str] = {}
-    """For a layer, as in the pair's `weights`."""
-
-
-class KnownFinding(Struct, kw_only=True):
-    """The part of a finding that a baseline keeps."""
-
-    id: str
-    kind: Kind
-    severity: Severity
-    when: str
-    summary: str
-    conditions: list[dict[str, list[str]]]
-    """`when` as data. A condition holds if each named choice takes one of its labels."""
-    variants: list[dict[str, list[str]]] = []
-    """Further conditions that look like the same fault."""
-    witness: Witness
-    slight: bool = False
-    """A value that is off by more than rounding, but by less than 1%."""
-    explored: bool = False
-    """Found by the nightly profile. The `ci` profile replays its witness."""
-    erratic: bool = False
-    """The target's wrong result changes from run to run. Even when new, it fails no run."""
-    phase: Phase = "forward"
-    """What differs: the call, its gradients (once or repeated), or a new layer's weights."""
-    versions: list[str] = []
-    """The versions of the target in which it has been seen, oldest first."""
-    fixed_in: str = ""
-    """The first version after those in which its input ran and agreed."""
-
-
-class Finding(KnownFinding, kw_only=True):
-    """One way in which a pair differs."""
-
-    also: list[str]
-    """`variants` in words."""
-    unless: str
-    """Options under which the witness stopped differing."""
-    call: str
-    """The witness and the target's call on it, as text."""
-    expected: str
-    actual: str
-    reproducer: str
-    fix: Fix | None
-    marginal: bool = False
-    """Barely beyond rounding on every sample. Even when new, it fails no run."""
-    torch_rejects: bool = False
-    """The witness is input that torch raises on."""
-    fault: Fault = ""
-    """On an accelerator or when compiled: whose it is, by the same call without them."""
-    new: bool
-    """Not in the baseline that the run was compared with."""
+    @staticmethod
+    def of(
+        pair: "PairResult",
+        section: Section,
+        remark: Text,
+        finding: Finding | None = None,
+        *,
+        fails: bool = False,
+        summary: str = "",
+    ) -> "Change":
+        change = Change(
+            section=section,
+            torch_api=pair.torch_api,
+            target=pair.target,
+            target_api=pair.target_api,
+            summary=summary,
+            note=english(remark),
+            remark=remark,
+            fails=fails,
+        )
+        if finding is None:
+            return change
+        shared = ("id", "kind", "severity", "when", "summary", "call", "reproducer")
+        return replace(change, condition=finding.worded, **{n: getattr(finding, n) for n in shared})
 
 
 class Gone(Struct):
@@ -152,6 +120,8 @@ class VendorClaim(Struct):
     because: str = ""
     findings: list[str] = []
     """The ids of the findings that contradict the claim or confirm its difference."""
+    grounds: Text | None = None
+    """`because` as data."""
 
 
 class Example(Struct):
@@ -159,6 +129,8 @@ class Example(Struct):
 
     title: str
     differences: list[str]
+    texts: list[Text] = []
+    """`differences` as data."""
 
 
 class PairResult(Struct, kw_only=True):
@@ -168,6 +140,10 @@ class PairResult(Struct, kw_only=True):
     """Empty for a composed pair."""
     status: Status
     reason: str = ""
+    likely_name: str = ""
+    """For a name that is missing."""
+    lacks: Literal["", "time", "reference"] = ""
+    """What an untested pair lacked: the run's time, or torch's side of it."""
     compared: int = 0
     """Samples that torch accepted and on which the target's outcome was judged."""
     gradients_compared: int = 0
@@ -175,12 +151,24 @@ class PairResult(Struct, kw_only=True):
     no_gradient: str = ""
     """Why they were not, though torch has them."""
     findings: list[Finding] = []
+    outcomes: dict[str, str] = {}
+    """For each outcome, the keys of the inputs that may have it. `any` is for those that vary."""
+    changes: list[Change] = []
+    """Against the baseline."""
+    evidence: dict[str, Finding] = {}
+    """By key: inputs that gave a worse outcome than the baseline allows, with their reproducers."""
+    flukes: list[Text] = []
+    """What fresh processes did not repeat. It never fails a run."""
     intermittent: list[str] = []
-    """What a fresh process did not repeat. It never fails a run."""
+    """`flukes` in words."""
     gone: list[Gone] = []
     baseline_status: Status | None = None
     borrowed_baseline: str = ""
     """Another environment's that it was compared with, since the run's lacks the pair."""
+    searched: bool = False
+    """Otherwise the corpus gave what the baseline allows, and the findings are confirmed ones."""
+    bare: bool = False
+    """Its search's dtypes, limits and fixes were not kept."""
     claims: list[VendorClaim] = []
     family: str = ""
     policy: str = ""
@@ -191,8 +179,10 @@ class PairResult(Struct, kw_only=True):
     """The target's names for a layer's tensors. `.T` transposes; several split the first axis."""
     dtypes: dict[str, bool] = {}
     """Whether the target has a kernel for each dtype that torch takes."""
-    limits: list[str] = []
+    gaps: list[Condition] = []
     """Other conditions under which the target has no kernel."""
+    limits: list[str] = []
+    """`gaps` in words."""
     notes: dict[str, int] = {}
     examples: list[Example] = []
     operation: str = ""
@@ -202,7 +192,7 @@ class PairResult(Struct, kw_only=True):
     undocumented: bool = False
     """No table lists the pair, so no vendor promises that the two agree."""
     unsteady: bool = False
-    """The baseline saw results that did not repeat, so a new finding here fails no run."""
+    """Some of its results vary from process to process, so a reproducer may end otherwise."""
     recipe: Fix | None = None
     """For a composed pair, opdiff's own code. Its findings are not the vendor's."""
     unvaried: list[str] = []
@@ -220,14 +210,33 @@ class PairResult(Struct, kw_only=True):
         return pair_name(self.torch_api, self.target, self.target_api)
 
     @property
-    def has_outcome(self) -> bool:
-        """False if the pair was not reached, or opdiff itself failed on it."""
-        return self.status not in ("untested", "harness-error")
+    def key(self) -> PairKey:
+        return self.torch_api, self.target_api
 
     @property
-    def has_varied(self) -> bool:
-        """Whether a result did not repeat, in this run or in the baseline's."""
-        return self.unsteady or bool(self.intermittent) or any(f.erratic for f in self.findings)
+    def has_outcome(self) -> bool:
+        """False if the pair was not reached, or opdiff itself failed on it."""
+        return self.status not in ("untested", "harness-error") or self.lacks == "reference"
+
+    @property
+    def fails(self) -> bool:
+        return any(change.fails for change in self.changes)
+
+    @property
+    def reason_text(self) -> Text:
+        if self.status != "missing":
+            return Text(self.reason)
+        if self.likely_name:
+            template = "{name} does not exist; the likely name is {raw}"
+            return Text(template, {"name": self.target_api, "raw": self.likely_name})
+        absent = Text("{name} does not exist", {"name": self.target_api})
+        return absent if self.reason in ("", english(absent)) else verbatim(self.reason)
+
+    def as_accepted(self) -> "PairResult":
+        """Without what holds only against the baseline that its run had."""
+        findings = [replace(finding, new=False) for finding in self.findings]
+        pair = replace(self, findings=findings, changes=[], evidence={}, gone=[], searched=False)
+        return replace(pair, flukes=[], intermittent=[], baseline_status=None, borrowed_baseline="")
 
 
 class Member(Struct):
@@ -245,12 +254,14 @@ class SharedCause(Struct):
     severity: Severity
     title: str
     members: list[Member]
+    heading: Text | None = None
+    """`title` as data."""
 
 
 class BaselineUsed(Struct):
     name: str
     exact: bool
-    """False for the nearest baseline of another environment, which never fails a run."""
+    """False for the nearest baseline of another environment."""
     same_processor: bool = True
 
 
@@ -295,10 +306,10 @@ class Trace(Struct):
 class Results(Struct, kw_only=True):
     """One run of opdiff."""
 
-    format: Literal[1]
+    format: int
     opdiff: str
     created: str
-    profile: Literal["ci", "nightly"]
+    profile: Profile
     seed: int
     shard: str
     apis: list[str] = []

@@ -1,22 +1,20 @@
-"""Reads and writes results.json."""
+"""Reads and writes results.json, and opens runs and baselines alike."""
 
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TypeVar
 
 import msgspec
 
-from opdiff.errors import OpdiffError
 from opdiff.files import read_text, write_atomically
+from opdiff.record.baseline import SUFFIXES, BaselineFile
 from opdiff.record.causes import shared_causes
+from opdiff.record.decoding import decode_stored
 from opdiff.record.journal import read_journal
-from opdiff.record.model import FORMAT, Results
+from opdiff.record.measurement import Measurement, measurements_of
+from opdiff.record.migration import migrate_results
+from opdiff.record.model import Results
 
-T = TypeVar("T")
 RESULTS_FILE = "results.json"
-
-
-class _Stored(msgspec.Struct):
-    format: int
 
 
 def write_results(results: Results, folder: Path) -> None:
@@ -31,27 +29,28 @@ def read_results(path: Path) -> Results:
     if not results.complete and (later := read_journal(path.parent, results.created)):
         pairs = {pair.name: pair for pair in (*results.pairs, *later)}
         results.pairs = [pairs[name] for name in sorted(pairs)]
+    if results.format == 1:
+        migrate_results(results)
+    if not results.complete:
         results.causes = shared_causes(results.pairs)
     return results
 
 
-def decode(text: str | bytes, model: type[T], where: str) -> T:
-    """Straight into the model, so that what it has no field for takes no memory."""
-    try:
-        return msgspec.json.decode(text, type=model)
-    except msgspec.ValidationError as error:
-        raise OpdiffError(f"{where}: {error}") from error
-    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-        raise OpdiffError(f"{where}: not valid JSON: {error}") from error
+def read_measured(path: Path) -> dict[str, Measurement]:
+    """By target, from a run's folder, its results.json or a baseline file."""
+    found = (
+        [BaselineFile(path).read()] if is_baseline(path) else measurements_of(read_results(path))
+    )
+    return {measurement.target: measurement for measurement in found}
 
 
-def decode_stored(text: str | bytes, model: type[T], where: str) -> T:
-    """For a document that states its format."""
-    decode(text, msgspec.Raw, where)
-    try:
-        found = msgspec.json.decode(text, type=_Stored).format
-    except msgspec.ValidationError:
-        raise OpdiffError(f'{where}: not written by opdiff (it has no "format" number)') from None
-    if found > FORMAT:
-        raise OpdiffError(f"{where}: format {found} is newer than this opdiff reads; upgrade it")
-    return decode(text, model, where)
+def open_measured(path: Path, target: str) -> Callable[[Iterable[str]], Measurement]:
+    """Gives at least the pairs of the torch APIs asked for. Of a baseline it parses no others."""
+    if is_baseline(path):
+        return BaselineFile(path).read
+    whole = read_measured(path)[target]
+    return lambda apis: whole
+
+
+def is_baseline(path: Path) -> bool:
+    return path.name.lower().endswith(SUFFIXES) and not path.is_dir()

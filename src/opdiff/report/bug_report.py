@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from opdiff.answers.measurement import Measurement
 from opdiff.errors import OpdiffError
 from opdiff.language.translator import Translator
-from opdiff.record.model import Finding, PairResult
+from opdiff.record.finding import Finding
+from opdiff.record.measurement import Measurement
+from opdiff.record.model import PairResult
 from opdiff.report.markdown import escaped, fenced
 from opdiff.report.phrases import CLAIMS, VARIES
 
@@ -29,7 +30,7 @@ def bug_report(id: str, columns: Sequence[Measurement], t: Translator) -> str:
     if not finding.reproducer:
         raise OpdiffError(
             f"no reproducer is stored for {id} on {column.title}; run `opdiff run --api "
-            f"{pair.torch_api}` on that version, and then `opdiff accept --details`"
+            f"{pair.torch_api}` on that version, and then `opdiff accept`"
         )
     return "\n".join(_lines(column, pair, finding, t))
 
@@ -37,8 +38,8 @@ def bug_report(id: str, columns: Sequence[Measurement], t: Translator) -> str:
 def _lines(column: Measurement, pair: PairResult, finding: Finding, t: Translator) -> Iterator[str]:
     identity, colon = column.identity, t(": ")
     title = t("{to} differs from {api}", to=pair.target_api, api=pair.torch_api)
-    yield f"# {escaped(f'{title}{colon}{t.measured(finding.when)}')}"
-    yield from ("", escaped(f"{t(finding.kind)}{colon}{t.summary(finding)}"), "")
+    yield f"# {escaped(f'{title}{colon}{t(finding.worded)}')}"
+    yield from ("", escaped(f"{t(finding.kind)}{colon}{t(finding.summary_text)}"), "")
     build = f" ({column.commit})" * bool(column.commit)
     facts = [
         f"{column.title}{build}, {identity.device}, {identity.architecture}",
@@ -46,7 +47,7 @@ def _lines(column: Measurement, pair: PairResult, finding: Finding, t: Translato
     ]
     yield from (f"## {t('Environment')}", "", *_listed([*facts, *_history(finding, t)]), "")
     yield from (f"## {t('Reproducer')}", "", *fenced(finding.reproducer, "python"), "")
-    if pair.has_varied:
+    if pair.unsteady:
         yield from (t(VARIES), "")
     yield from (f"## {t('Expected, as torch gives')}", "", *fenced(finding.expected), "")
     yield from (f"## {t('Actual')}", "", *fenced(finding.actual), "")

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from opdiff.record.compare import Change, Changes
-from opdiff.record.model import GRAVEST_FIRST
+from opdiff.record.compare import Changes
+from opdiff.record.finding import GRAVEST_FIRST
+from opdiff.record.model import Change
 from opdiff.report.markdown import escaped, fenced
 from opdiff.report.phrases import printable
 
@@ -84,7 +85,7 @@ def _pair(change: Change) -> str:
 
 
 def _finding(change: Change) -> str:
-    return f"{change.kind} ({change.severity}): {change.when}" if change.id else ""
+    return f"{change.kind} ({change.severity}): {change.when}" if change.kind else ""
 
 
 def _importance(change: Change) -> tuple[bool, int, str]:

@@ -12,9 +12,10 @@ from opdiff.answers.advice import (
     gravest_first,
     standing_of,
 )
-from opdiff.answers.measurement import Measurement
 from opdiff.language.translator import Translator
-from opdiff.record.model import Finding, PairResult
+from opdiff.record.finding import Finding
+from opdiff.record.measurement import Measurement
+from opdiff.record.model import RAN, PairResult
 from opdiff.report.phrases import CLAIMS, VARIES, printable
 
 _MOST_FINDINGS = 5
@@ -49,8 +50,8 @@ def _answer(api: str, column: Measurement, t: Translator, whole: bool) -> Iterat
     yield t("{api} on {name} ({device})", api=api, name=column.title, device=column.identity.device)
     if advice := advice_in(column, api):
         yield from _indented(_advice(advice, column.pairs[api, advice.target_api], t))
-    elif any(map(column.is_bare, pairs)):
-        yield "  " + t("For this version, only the conditions and inputs were stored.")
+    elif any(pair.bare and pair.status in RAN for pair in pairs):
+        yield "  " + t("For this version, no fixes or dtypes were stored.")
     elif pairs:
         yield "  " + t("No counterpart ran on this device, so opdiff can recommend none.")
     else:
@@ -71,7 +72,7 @@ def _advice(advice: Advice, pair: PairResult, t: Translator) -> Iterator[str]:
         yield f"{t('Weights')}{t(': ')}{_arrows(advice.weights)} {note}"
     if advice.still_wrong:
         yield t("Even this can be silently wrong:")
-        yield from _indented([f"- {t.measured(when)}" for when in advice.still_wrong])
+        yield from _indented([f"- {t(flaw.text)}" for flaw in advice.flaws])
 
 
 def _pair(pair: PairResult, t: Translator, whole: bool) -> Iterator[str]:
@@ -89,14 +90,14 @@ def _pair(pair: PairResult, t: Translator, whole: bool) -> Iterator[str]:
 
 def _facts(pair: PairResult, t: Translator) -> Iterator[str]:
     if pair.reason:
-        yield t.measured(pair.reason)
+        yield t(pair.reason_text)
     if pair.compared:
         yield t(
             "{count} samples compared, {gradients} with gradients.",
             count=pair.compared,
             gradients=pair.gradients_compared,
         )
-    if pair.findings and pair.has_varied:
+    if pair.findings and pair.unsteady:
         yield t(VARIES)
     if pair.undocumented:
         yield t("No table lists this pair, so no vendor promises that the two agree.")
@@ -106,16 +107,16 @@ def _facts(pair: PairResult, t: Translator) -> Iterator[str]:
         yield f"{t('Renames')}{t(': ')}{_arrows(pair.renames)}"
     if lacking := [dtype for dtype, has_kernel in pair.dtypes.items() if not has_kernel]:
         yield f"{t('no kernel')}{t(': ')}{', '.join(lacking)}"
-    for limit in pair.limits:
-        yield f"{t('No kernel when')}{t(': ')}{t.measured(limit)}"
+    for gap in pair.gaps:
+        yield f"{t('No kernel when')}{t(': ')}{t(gap)}"
 
 
 def _finding(finding: Finding, t: Translator) -> Iterator[str]:
     marks = [finding.id, *[t("has a fix")] * bool(finding.fix)]
     marks += [t("fixed in {version}", version=finding.fixed_in)] * bool(finding.fixed_in)
-    condition = f"{t(finding.kind)}{t(': ')}{t.measured(finding.when)}"
+    condition = f"{t(finding.kind)}{t(': ')}{t(finding.worded)}"
     yield f"[{t(finding.severity)}] {condition} ({', '.join(marks)})"
-    yield f"    {t.summary(finding)}"
+    yield f"    {t(finding.summary_text)}"
 
 
 def _counterpart(pair: PairResult, t: Translator) -> str:

@@ -1,15 +1,22 @@
 """Results for a terminal."""
 
 from collections import Counter
+from typing import get_args
 
-from opdiff.record import gate
-from opdiff.record.model import OUT_OF_TIME, BaselineUsed, Finding, Gone, PairResult, Results
-from opdiff.report.phrases import FAULTS
+from opdiff.record.finding import Finding
+from opdiff.record.model import (
+    BaselineUsed,
+    Change,
+    PairResult,
+    Results,
+    Section,
+)
+from opdiff.report.phrases import FAULTS, printable
 
 _MOST_LISTED = 20
 
 
-def pair_title(pair: PairResult) -> str:
+def pair_title(pair: PairResult | Change) -> str:
     return f"{pair.torch_api} -> {pair.target_api or f'{pair.target} (composed)'}"
 
 
@@ -22,21 +29,34 @@ def seed_line(seed: int) -> str:
     return f"Seed {seed}. To get the same inputs again, add --seed {seed}."
 
 
-def describe_news(pair: PairResult) -> str:
-    """What is new in a pair, with all that is needed to see it again."""
-    blocks = [f"{pair_title(pair)} is now {pair.status}: {pair.reason}"] * gate.stopped_running(
-        pair
+def describe_failure(pair: PairResult, baseline: BaselineUsed | None, folder: str) -> str:
+    """What fails in a pair, with all that is needed to see it again."""
+    blocks = ["\n".join(_in_full(change)) for change in pair.changes if change.fails]
+    if name := pair.borrowed_baseline or (baseline and not baseline.exact and baseline.name):
+        blocks.append(_nearest(name, folder))
+    return "\n\n".join(blocks)
+
+
+def _in_full(change: Change) -> list[str]:
+    lines = [_headline(change), change.summary, "", *change.call.split("\n"), ""]
+    return [printable(line) for line in (*lines, *change.reproducer.split("\n"))]
+
+
+def _headline(change: Change) -> str:
+    what = f"{change.kind} ({change.severity}): {change.when}; " if change.severity else ""
+    if change.kind and not change.severity:
+        what = f"{change.kind}: {change.when}; "
+    return f"{pair_title(change)}: {what}{change.note}"
+
+
+def _nearest(name: str, folder: str) -> str:
+    return (
+        f"The nearest baseline, {name}, stands in for this environment's. Once you have read what "
+        f"differs, `opdiff accept {folder}` makes this run the baseline."
     )
-    blocks += [
-        f"New in {pair_title(pair)}: {describe_finding(finding)}\n{finding.summary}\n\n"
-        f"{finding.reproducer}"
-        for finding in pair.findings
-        if finding.new
-    ]
-    return "\n".join(blocks)
 
 
-def summary_lines(results: Results, lists_news: bool = True) -> list[str]:
+def summary_lines(results: Results, folder: str, lists_news: bool = True) -> list[str]:
     lines = []
     for target, baseline in results.baselines.items():
         environment = results.environments[target]
@@ -51,7 +71,9 @@ def summary_lines(results: Results, lists_news: bool = True) -> list[str]:
             + "".join(f", {count} {status}" for status, count in statuses),
             f"  {sum(pair.compared for pair in pairs):,} samples compared; "
             f"{len(findings)} findings, {sum(f.severity == 'silent' for f in findings)} silent, "
-            f"{sum(f.new for f in findings)} new{_excused(pairs, baseline)}",
+            f"{sum(f.new for f in findings)} new",
+            f"  {sum(pair.searched for pair in pairs):,} pairs searched; "
+            f"{sum(pair.fails for pair in pairs):,} fail",
         ]
         if results.profile == "nightly":
             explored = sum(finding.explored and finding.new for finding in findings)
@@ -60,14 +82,8 @@ def summary_lines(results: Results, lists_news: bool = True) -> list[str]:
             lines.append(f"  computed on: {', '.join(f'{p} {n:,}' for p, n in places.items())}")
         if verdicts:
             lines.append(f"  claims: {', '.join(f'{n} {verdict}' for verdict, n in verdicts)}")
-        if baseline is None or not baseline.exact:
-            against = f"compared with {baseline.name}" if baseline else "none to compare with"
-            lines.append(
-                f"  No baseline for this environment ({against}), so nothing fails. "
-                "`opdiff accept` makes this run its baseline."
-            )
-        elif not baseline.same_processor:
-            lines.append("  The baseline is from another kind of processor, so less can fail.")
+        if baseline and not baseline.exact:
+            lines.append(f"  {_nearest(baseline.name, folder)}")
         borrowed = Counter(pair.borrowed_baseline for pair in pairs if pair.borrowed_baseline)
         lines += [
             f"  {count} pairs are not in the baseline, and were compared with {name}."
@@ -76,7 +92,7 @@ def summary_lines(results: Results, lists_news: bool = True) -> list[str]:
     lines += _news(results) if lists_news else []
     broken = [pair for pair in results.pairs if pair.status == "harness-error"]
     lines += _capped([f"Harness error: {pair_title(pair)}: {pair.reason}" for pair in broken])
-    if unreached := sum(pair.reason == OUT_OF_TIME for pair in results.pairs):
+    if unreached := sum(pair.lacks == "time" for pair in results.pairs):
         lines.append(f"The time budget ran out with {unreached} pairs to go; --resume runs them.")
     if not results.complete:
         lines.append("The run is incomplete: not every pair has a result. --resume runs the rest.")
@@ -85,36 +101,24 @@ def summary_lines(results: Results, lists_news: bool = True) -> list[str]:
     return lines
 
 
-def _excused(pairs: list[PairResult], baseline: BaselineUsed | None) -> str:
-    new = [(f, pair) for pair in pairs if pair.target_api for f in pair.findings if f.new]
-    count = sum(bool(gate.excuse(finding, pair, baseline)) for finding, pair in new)
-    return f", of which {count} cannot fail the run" if count else ""
-
-
 def _news(results: Results) -> list[str]:
     """What fails the run comes first, so that no list of harmless changes can hide it."""
-    titled = [(pair_title(pair), pair) for pair in results.pairs]
-    new = [
-        (f"{t}: {describe_finding(f)}", gate.excuse(f, p, results.baselines[p.target]))
-        for t, p in titled
-        for f in p.findings
-        if f.new
-    ]
-    new.sort(key=lambda item: item[1] == gate.SHIFTS)
-    lists = (
-        [f"New: {text}" for text, excuse in new if not excuse],
-        [f"Now {p.status}: {t}" for t, p in titled if gate.stopped_running(p)],
-        [f"Fails nothing, since {excuse}: {text}" for text, excuse in new if excuse],
-        [f"{_fate(g)}: {t}: {g.kind}: {g.when}" for t, p in titled for g in p.gone],
-        [f"Intermittent: {t}: {what}" for t, p in titled for what in p.intermittent],
+    changes = [change for pair in results.pairs for change in pair.changes]
+    failing = [change for change in changes if change.fails]
+    lists = [[f"Fails: {_headline(change)}" for change in failing]]
+    for section in get_args(Section):
+        harmless = (change for change in changes if change.section == section and not change.fails)
+        lists.append([f"{section.capitalize()}: {_headline(change)}" for change in harmless])
+    lists.append(
+        [f"Not repeated: {pair_title(p)}: {what}" for p in results.pairs for what in p.intermittent]
     )
-    return [line for lines in lists for line in _capped(lines)]
-
-
-def _fate(gone: Gone) -> str:
-    if gone.agrees:
-        return "Gone"
-    return f"Now gives {gone.now}" if gone.now else "Could not be checked"
+    faults = (f for pair in results.pairs for f in pair.findings if f.new and f.fault)
+    counts = Counter(FAULTS[finding.fault] for finding in faults)
+    lists.append([f"Of the new findings, {count}: {whose}" for whose, count in counts.items()])
+    lines = [printable(line) for lines in lists for line in _capped(lines)]
+    if first := min(failing, key=lambda change: not change.reproducer, default=None):
+        lines += ["", "The first failure in full; the report has the others:", *_in_full(first)]
+    return lines
 
 
 def _capped(lines: list[str]) -> list[str]:

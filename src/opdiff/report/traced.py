@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 
-from opdiff.record.gate import RAN
-from opdiff.record.model import GRAVEST_FIRST, Finding, Results, TracedLine
+from opdiff.record.finding import GRAVEST_FIRST, Finding
+from opdiff.record.model import RAN, Results, TracedLine
 from opdiff.report.phrases import printable
 
 

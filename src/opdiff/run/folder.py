@@ -8,11 +8,11 @@ import tempfile
 from itertools import count
 from pathlib import Path
 
-from opdiff.answers.measurement import measurements_of
 from opdiff.errors import OpdiffError
 from opdiff.record.inputs import INPUTS_FOLDER, make_private, move_inputs, remove_folder
 from opdiff.record.journal import JOURNAL_FILE, check_journal, start_journal
-from opdiff.record.model import OUT_OF_TIME, Results
+from opdiff.record.measurement import measurements_of
+from opdiff.record.model import Results
 from opdiff.record.store import RESULTS_FILE, read_results, write_results
 from opdiff.report.page.build import PAGE_FILE, check_page, write_page
 
@@ -61,7 +61,7 @@ class _Displaced:
     def __init__(self, run: Results, folder: Path) -> None:
         self.pairs = sum(pair.has_outcome for pair in run.pairs)
         self.is_trace = run.trace is not None
-        self.is_finished = run.complete and all(pair.reason != OUT_OF_TIME for pair in run.pairs)
+        self.is_finished = run.complete and all(pair.lacks != "time" for pair in run.pairs)
         self._work = _work_of(run)
         self._folder = folder
         self._has_moved = False

@@ -19,11 +19,11 @@ OPTIONS = (
     Option("target", "T", "mindspore, paddle or torch. Default: the first two.", repeats=True),
     Option("api", "GLOB", "Only the torch APIs that match, such as 'torch.arg*'.", repeats=True),
     Option("cases", "PATH", "Your own cases: a folder, a file or a package.", repeats=True),
-    Option("profile", "NAME", "ci (the default) is repeatable; nightly also explores."),
+    Option("profile", "NAME", "ci (the default) checks; full also searches; nightly explores too."),
     Option("device", "D", "cpu, cuda or ascend. Default: the best that each target has."),
     Option("mode", "M", "eager (the default), or compiled: a smaller plan under the target's JIT."),
     Option("python", "T=PATH", "The interpreter of a target, or of 'reference'.", repeats=True),
-    Option("seed", "N", "Seeds the inputs. Default: 0, or for nightly the date."),
+    Option("seed", "N", "Searches with this seed. Default: 0, or for nightly the date."),
     Option("budget", "TIME", "Start no more pairs after this long, such as 45m or 2h."),
     Option(
         "since", "DIR", "Replay the findings of that run, to prove which are fixed.", repeats=True

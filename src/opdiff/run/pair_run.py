@@ -1,270 +1,235 @@
-"""All the work for one pair, from its name to its entry in the results."""
+"""All the work for one pair: check it, search it if that does not settle it, and compare."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+
+from msgspec.structs import replace
 
 from opdiff.catalogue.model import Pair
-from opdiff.inputs.choices import Recipe, Sample
-from opdiff.oracle.verdict import Aspect
+from opdiff.check.bench import Bench
+from opdiff.check.blame import assign_faults
+from opdiff.check.checking import Check
+from opdiff.check.corpus import Corpus, Input
+from opdiff.check.expectations import Expectations, Known, is_under, stray_findings
+from opdiff.check.findings import Findings
+from opdiff.check.variation import allow_what_varies
+from opdiff.check.witnesses import replayed
+from opdiff.language.translator import english
+from opdiff.oracle.verdict import Aspect, Note
 from opdiff.programs.binding import Installed
 from opdiff.programs.spellings import Bound
-from opdiff.record.baseline import KnownPair
-from opdiff.record.matching import input_id, is_known
-from opdiff.record.model import Example, Finding, KnownFinding, PairResult, Replayed, Status
-from opdiff.run import leads
-from opdiff.run.blame import assign_faults
+from opdiff.record import outcomes
+from opdiff.record.compare import note_changes
+from opdiff.record.finding import Finding
+from opdiff.record.matching import input_id
+from opdiff.record.model import RAN, PairResult
 from opdiff.run.entries import blank_result
-from opdiff.run.replay import as_gone, outcome_of, outcomes, replay
-from opdiff.search import history, support, wording
+from opdiff.search import support
 from opdiff.search.covering import Depth
-from opdiff.search.describe import write_finding
-from opdiff.search.divergence import KINDS, Divergence, kind_of, severity_of
+from opdiff.search.divergence import KINDS, kind_of
 from opdiff.search.fixes import FixCheck, summed_up
+from opdiff.search.initial import Initial
+from opdiff.search.pair_search import PairSearch, SearchOptions
 from opdiff.search.parameters import unvaried
-from opdiff.search.phases import LaterPhases, trials_for
 from opdiff.search.ports import documented_port
 from opdiff.search.reference import Reference
-from opdiff.search.search import Search
+from opdiff.search.search import Lead, Search
 from opdiff.search.trials import Trials
-from opdiff.workers.worker import Worker
+from opdiff.workers.pool import WorkerPool
 
-
-@dataclass(frozen=True)
-class SearchOptions:
-    """How a pair is to be searched, and what is known of it."""
-
-    depth: Depth
-    explores: bool = False
-    compiles: bool = False
-    is_draft: bool = False
-    """For whoever writes a case: findings are not confirmed."""
-    known: KnownPair | None = None
-    """In the baseline."""
-    elsewhere: Sequence[KnownPair] = ()
-    """In other versions and earlier runs."""
-    siblings: Sequence[KnownFinding] = ()
-    """Those of the operation's other pairs."""
+_CONSTRUCTORS = 3
+"""Of a layer, whose initial weights the check draws."""
 
 
 class PairRun:
     def __init__(
-        self, pair: Pair, reference: Reference, worker: Worker, brief: SearchOptions
+        self,
+        pair: Pair,
+        corpus: Corpus,
+        reference: Reference,
+        pool: WorkerPool,
+        options: SearchOptions,
+        known: Known | None = None,
     ) -> None:
-        known = brief.known
-        self._brief = brief
         self._pair = pair
-        self._space = reference.space
-        self._depth = brief.depth
+        self._corpus = corpus
         self._reference = reference
-        self._worker = worker
-        self._known = known.findings if known else []
+        self._pool = pool
+        self._options = options
+        self._known = known
         self._result = blank_result(pair, "untested")
-        self._result.baseline_status = known.status if known else None
-        self._result.unsteady = bool(known and known.unsteady)
-        self._witnesses: dict[str, Sample] = {}
+        self._before = known.pair if known else blank_result(pair, "untested")
+        self._stored = outcomes.unpacked(self._before.outcomes)
+        self._implied: tuple[Expectations, list[Input]] | None = None
+        """Where the baseline's format kept no outcomes: the inputs that its findings speak for."""
 
-    def run(self, on_cpu: Callable[[], Worker]) -> PairResult:
-        """`on_cpu` gives the target's worker for the CPU. It is called only on an accelerator."""
-        pair, result, nightly = self._pair, self._result, self._brief.explores
+    def run(self, elsewhere: Sequence[Finding] = ()) -> PairResult:
+        """`elsewhere` are the pair's findings in other versions and runs, whose inputs run too."""
+        result = self._result
+        if installed := self._look_up():
+            self._measure(installed, [*self._before.findings, *elsewhere])
+        result.limits = [english(gap) for gap in result.gaps]
+        result.intermittent = [english(fluke) for fluke in result.flukes]
+        result.baseline_status = self._known.pair.status if self._known else None
+        if self._implied:
+            expected, plain = self._implied
+            self._before = replace(self._before, outcomes=expected.implied(plain, result.dtypes))
+        if result.has_outcome:
+            note_changes(self._before, result)
+        return result
+
+    def _look_up(self) -> Installed | None:
+        pair, result, worker = self._pair, self._result, self._pool.main
+        if not self._reference.installed.exists:
+            result.lacks = "reference"
+            result.reason = f"the reference has no {pair.torch_api}; is its package installed?"
+            return None
         # Frameworks keep state between calls. A pair's result must not depend on which pairs
         # happened to run before it.
-        self._worker.restart()
-        self._worker.start()
-        installed = self._worker.describe(pair.target_api) if pair.target_api else Installed(True)
+        worker.restart()
+        worker.start()
+        installed = worker.describe(pair.target_api) if pair.target_api else Installed(True)
         result.torch_signatures = list(self._reference.installed.signatures)
         result.target_signatures = list(installed.signatures)
         if not installed.exists:
-            likely = f"; the likely name is {installed.likely_name}" * bool(installed.likely_name)
-            return self._not_run("missing", f"{pair.target_api} does not exist{likely}")
+            result.status, result.likely_name = "missing", installed.likely_name
+            result.reason = english(result.reason_text)
+            return None
         if not pair.target_api and not pair.port.call:
-            return self._not_run("untested", "the table names no counterpart, nor have we a recipe")
-        result.unvaried = unvaried(pair, self._space, self._reference.installed, installed)
+            result.reason = "the table names no counterpart, nor have we a recipe"
+            return None
+        result.unvaried = unvaried(pair, self._corpus.space, self._reference.installed, installed)
+        result.no_gradient = pair.case.no_gradient
+        return installed
 
-        self._worker.unrepeated_deaths.clear()
-        if any(known.kind == "hang" for known in self._known):
-            self._worker.known_hangs.add((pair.torch_api, pair.target_api))
-        trials = self._documented_port(installed)
-        search = Search(self._space, trials)
-        search.run_plan(self._depth)
-        refusal = trials.verdict(self._space.plainest).differences.get(Aspect.REFUSED)
-        result.computed_on = support.places(search)
-        if refusal and not search.has_kernel():
-            return self._not_run("unsupported", refusal.summary)
-        if nightly and not pair.case.nightly_only:
-            search.explore()
-
-        found = support.divergences(search)
-        for divergence in found:
-            self._record(trials, divergence)
-        self._run_examples(trials)
-        result.compared = support.compared(search)
-        result.dtypes = support.dtype_table(search)
-        result.limits = support.other_limits(search)
-        result.notes = support.note_counts(search)
-        found += self._run_later_phases(trials, nightly)
-        unseen = self._replay_unmatched(trials)
-        deaths = dict.fromkeys(self._worker.unrepeated_deaths)
-        result.intermittent += [f"the process {how}" for how in deaths]
-        self._annotate(result.findings, trials, on_cpu)
-        self._replay_others(trials)
-        planned = len(result.findings)
-        found += self._follow_leads(trials)
-        self._annotate(result.findings[planned:], trials, on_cpu)
-        result.gone = [as_gone(known, result.replayed) for known in unseen]
+    def _measure(self, installed: Installed, stored: list[Finding]) -> None:
+        result, corpus, worker = self._result, self._corpus, self._pool.main
+        worker.unrepeated_deaths.clear()
+        if any(finding.kind == "hang" for finding in self._before.findings):
+            worker.known_hangs.add((self._pair.torch_api, self._pair.target_api))
+        check = Check(self._pair, Bench(self._documented_port(installed)), self._pool, self._stored)
+        plainest = support.plainest_verdict(check.bench.forward, corpus.space)
+        refusal = plainest.differences.get(Aspect.REFUSED)
+        check.run([item for item in corpus.singles if item.phase == "forward" and not item.risk])
+        result.computed_on = support.places(Search(corpus.space, check.bench.forward))
+        if refusal and not Search(corpus.space, check.bench.forward).has_kernel():
+            result.status, result.reason = "unsupported", english(refusal.summary)
+            return
+        inputs = self._check(check, stored)
+        findings = Findings(self._pair, corpus, check, self._known, self._options.is_draft)
+        has_lost = not findings.confirm_known()
+        for finding in stored:
+            if outcome := replayed(finding, corpus, check.bench):
+                result.replayed[input_id(finding)] = outcome
+        has_new_kernel = self._before.status == "unsupported" and not refusal
+        is_unknown = self._before.status not in (*RAN, "unsupported") or self._before.bare
+        if self._options.is_wanted or is_unknown or has_new_kernel or has_lost or check.changed:
+            forward = self._search(check, findings, inputs)
+        else:
+            forward = self._take_over(check)
+        self._finish(check, findings, forward)
         result.status = "diverges" if result.findings else "agrees"
-        if not pair.target_api:
-            result.recipe = summed_up(pair.port.call or "", found, result.compared)
         if refusal and not result.findings:
             # What ran were shortcuts around the missing kernel, which prove no agreement.
-            result.status, result.reason = "unsupported", refusal.summary
-        return result
-
-    def _run_later_phases(self, forward: Trials, nightly: bool) -> list[Divergence]:
-        later = LaterPhases(forward, self._depth, every_sample=nightly)
-        found = list(later.divergences())
-        for trials, divergence in found:
-            self._record(trials, divergence)
-        self._result.gradients_compared = later.gradients_compared
-        self._result.no_gradient = self._pair.case.no_gradient
-        self._result.limits += later.limits
-        self._result.notes |= later.notes
-        return [divergence for _, divergence in found]
-
-    def _not_run(self, status: Status, reason: str) -> PairResult:
-        self._result.status, self._result.reason = status, reason
-        self._result.gone = [as_gone(known, {}) for known in self._known]
-        return self._result
+            result.status, result.reason = "unsupported", english(refusal.summary)
 
     def _documented_port(self, installed: Installed) -> Trials:
-        singles, pair = self._space.singles.values(), self._pair
+        pair, result, corpus = self._pair, self._result, self._corpus
+        singles = [item.sample for item in corpus.singles if item.phase == "forward"]
         trials = documented_port(
-            pair, self._reference, self._worker, installed, singles, self._brief.compiles
+            pair, self._reference, self._pool.main, installed, singles, self._options.compiles
         )
         if pair.case.has_weights:
-            self._result.weights = pair.port.weights.changes(self._reference.weight_names)
+            result.weights = pair.port.weights.changes(self._reference.weight_names)
         spelling = trials.side.spelling
-        self._result.renames = dict(spelling.renames) if isinstance(spelling, Bound) else {}
-        body = trials.side.call_text(self._space.plainest.call)
-        self._result.call = body.replace("result = ", "") if "\n" not in body else body
+        result.renames = dict(spelling.renames) if isinstance(spelling, Bound) else {}
+        body = trials.side.call_text(corpus.space.plainest.call)
+        result.call = body.replace("result = ", "") if "\n" not in body else body
         return trials
 
-    def _record(self, trials: Trials, divergence: Divergence) -> None:
-        """Add a finding. Unless the baseline has its very id, a fresh process must repeat it."""
-        finding = write_finding(self._pair, trials, divergence, trials.verdict(divergence.witness))
-        if stored := next((known for known in self._known if known.id == finding.id), None):
-            finding.erratic = stored.erratic
-        elif not self._brief.is_draft:
-            verdict = trials.confirm(divergence.witness)
-            if not verdict.shows(divergence.aspect):
-                self._result.intermittent.append(f"{finding.kind}: {finding.when}")
-                if divergence.phase in ("forward", "backward"):
-                    self._record_with_history(trials, divergence)
-                return
-            earlier = finding
-            finding = write_finding(self._pair, trials, divergence, verdict)
-            finding.erratic = finding.kind != "distribution" and finding.summary != earlier.summary
-            finding.erratic |= divergence.phase == "repeated backward"
-        self._add(finding, divergence)
+    def _check(self, check: Check, stored: list[Finding]) -> list[Input]:
+        """Runs all the inputs, and gives those that the baseline can be held to."""
+        corpus, options = self._corpus, self._options
+        plain = list(corpus.singles)
+        if isinstance(initial := check.bench.trials("initial"), Initial):
+            plain += [
+                corpus.of("initial", s) for s in initial.samples(corpus.space)[:_CONSTRUCTORS]
+            ]
+        whole = plain if options.depth is Depth.SINGLES else [*corpus.whole, *plain]
+        own = [corpus.stored(f.phase, f.witness) for f in stored if f.phase != "repeated backward"]
+        inputs = sorted(dict.fromkeys([*whole, *filter(None, own)]), key=lambda item: item.risk)
+        check.run(inputs)
+        if self._known is None or self._before.status not in (*RAN, "unsupported"):
+            return inputs
+        expected = Expectations(self._pair, corpus, self._known)
+        if not expected.stored:
+            self._implied = expected, plain
+        check.settle(expected, inputs if expected.stored else plain)
+        return inputs if expected.stored or options.is_wanted else plain
 
-    def _record_with_history(self, trials: Trials, divergence: Divergence) -> None:
-        """One such finding stands for all, since a stale kernel blurs every condition."""
-        when = wording.in_phase(history.WHEN, divergence.aspect, divergence.phase)
-        if any((f.when, f.phase) == (when, divergence.phase) for f in self._result.findings):
-            return
-        if found := history.after_one_call(trials, divergence):
-            blurred = Divergence(
-                divergence.aspect,
-                divergence.witness,
-                divergence.severity,
-                when,
-                earlier=found[0],
-                phase=divergence.phase,
-            )
-            finding = write_finding(self._pair, trials, blurred, found[1])
-            finding.erratic = True
-            self._add(finding, blurred)
+    def _search(self, check: Check, findings: Findings, inputs: list[Input]) -> Trials:
+        result, options, known = self._result, self._options, self._known
+        if known and not known.same_build:
+            # Another build must show again that an input varies.
+            anew = (item for item in check.seen if outcomes.ANY in check.allowed[item.key])
+            check.allowed |= {item.key: {check.seen[item]} for item in anew}
+        varying = []
+        if options.depth is not Depth.SINGLES:
+            varying = allow_what_varies(check, self._pool, self._before.unsteady)
+        leads = [lead for item in inputs if (lead := self._lead(check, findings, item)).aspects]
+        forward = check.bench.moved_to(self._pool.main).forward
+        for trials, divergence in PairSearch(forward, options, result).run(leads):
+            findings.add(trials, divergence, varying)
+        result.searched = True
+        return forward
 
-    def _add(self, finding: Finding, divergence: Divergence) -> None:
-        finding.new = not is_known(finding, self._known)
-        if finding.id not in self._witnesses:
-            self._result.findings.append(finding)
-            self._witnesses[finding.id] = divergence.witness
+    def _lead(self, check: Check, findings: Findings, item: Input) -> Lead:
+        """What the input shows, but for what it did in the baseline too and a finding tells of."""
+        differing = check.bench.differences(item) if item in check.seen else ()
+        aspects = {a for name, a, _ in differing if a in KINDS and outcomes.differs(name)}
+        if item.key in self._stored and item not in check.changed:
+            kinds = {aspect: kind_of(aspect, item.sample, item.phase) for aspect in aspects}
+            aspects = {a for a, kind in kinds.items() if not findings.has_known(kind, item.phase)}
+        return Lead(item.phase, item.sample, frozenset(aspects))
 
-    def _run_examples(self, trials: Trials) -> None:
-        for title, call in self._pair.case.examples.items():
-            sample = Sample(call, Recipe(self._space.seed))
-            differences = trials.verdict(sample).differences
-            self._result.examples.append(Example(title, [d.summary for d in differences.values()]))
-            for aspect, difference in differences.items():
-                kinds = {finding.kind for finding in self._result.findings}
-                if aspect in KINDS and kind_of(aspect, sample) not in kinds:
-                    severity = severity_of(aspect, difference, needs_edge_input=False)
-                    when = f"on the example {title}"
-                    self._record(trials, Divergence(aspect, sample, severity, when))
+    def _take_over(self, check: Check) -> Trials:
+        """Nothing has changed, so what the baseline's search saw of the kernels still holds."""
+        result, before, forward = self._result, self._before, check.bench.forward
+        result.dtypes, result.gaps, result.examples = before.dtypes, before.gaps, before.examples
+        checked = Search(self._corpus.space, forward)
+        result.compared = support.compared(checked, before.dtypes)
+        result.notes = support.note_counts(checked)
+        result.computed_on = support.places(checked)
+        if backward := check.bench.trials("backward"):
+            result.gradients_compared = support.gradients_compared(backward)
+            result.notes |= support.counts_of(Note.SUBGRADIENT, backward)
+        return forward
 
-    def _replay_unmatched(self, forward: Trials) -> list[KnownFinding]:
-        """The plan may miss a known finding. Gives those that their stored input misses too."""
-        found, unseen = list(self._result.findings), []
-        for known in self._known:
-            if any(is_known(finding, [known]) for finding in found):
-                continue
-            trials = trials_for(known.phase, forward)
-            if trials is None or (outcome := replay(known, trials)) is None:
-                unseen.append(known)
-            elif known.explored or not any(f.new and f.kind == known.kind for f in found):
-                # Otherwise it lives on in a new finding, under a wider condition.
-                finding = write_finding(
-                    self._pair, trials, outcome, trials.verdict(outcome.witness)
-                )
-                finding.id, finding.new = known.id, False
-                self._result.findings.append(finding)
-                self._witnesses[finding.id] = outcome.witness
-        return unseen
-
-    def _replay_others(self, forward: Trials) -> None:
-        """Last, since an input that crashed another version may corrupt this one's process."""
-        result, elsewhere = self._result, self._brief.elsewhere
-        own = set(map(input_id, result.findings))
-        stored = [*self._known, *(finding for pair in elsewhere for finding in pair.findings)]
-        unsteady = result.unsteady or any(pair.unsteady for pair in elsewhere)
-        result.replayed = outcomes((f for f in stored if input_id(f) not in own), forward, unsteady)
-
-    def _follow_leads(self, forward: Trials) -> list[Divergence]:
-        """A pair must not pass for sound where a replayed input has just differed."""
-        brief, result, found = self._brief, self._result, []
-        if brief.is_draft or brief.compiles or (result.unsteady and result.findings):
-            return []
-        accepted = brief.known.replayed if brief.known else {}
-        for stored in (finding for pair in brief.elsewhere for finding in pair.findings):
-            outcome = result.replayed.get(input_id(stored))
-            before = len(result.findings)
-            found += self._follow(stored, outcome, forward)
-            # A baseline in which this input differed the same way has the fault already.
-            for finding in result.findings[before:]:
-                finding.new &= accepted.get(input_id(stored)) != outcome
-        for stored in brief.siblings:
-            if leads.is_worth_trying(stored, result.findings):
-                found += self._follow(stored, outcome_of(stored, forward), forward)
-        return found
-
-    def _follow(
-        self, stored: KnownFinding, outcome: Replayed | None, forward: Trials
-    ) -> list[Divergence]:
-        trials, found = trials_for(stored.phase, forward), []
-        if trials and leads.is_lead(stored, outcome, self._result.findings):
-            self._worker.restart()
-            for divergence in leads.follow(stored, trials):
-                if not leads.is_reported(divergence, self._result.findings):
-                    self._record(trials, divergence)
-                    found.append(divergence)
-        return found
-
-    def _annotate(
-        self, findings: Sequence[Finding], trials: Trials, on_cpu: Callable[[], Worker]
-    ) -> None:
+    def _finish(self, check: Check, findings: Findings, forward: Trials) -> None:
+        pair, result, corpus = self._pair, self._result, self._corpus
+        result.findings = findings.all()
+        stray = stray_findings(result.findings, corpus)
+        for item in check.seen.keys() - check.changed:
+            if item.sample is not corpus.space.plainest and is_under(stray, item):
+                check.allowed[item.key] = {outcomes.ANY}
+        result.outcomes, result.evidence = outcomes.packed(check.allowed), check.evidence
+        deaths = (died.text for died in self._pool.main.unrepeated_deaths)
+        flukes = {english(fluke): fluke for fluke in (*check.flukes, *findings.flukes, *deaths)}
+        result.flukes = list(flukes.values())
         # A fix is several statements, and a compiled run compiles only one.
-        if self._pair.port.fix and findings and not self._brief.compiles:
-            check = FixCheck(self._pair, trials, self._depth)
-            for finding in findings:
-                finding.fix = check.fix_for(self._witnesses[finding.id], finding.phase)
-        assign_faults(findings, trials, on_cpu)
+        fixes = None
+        if pair.port.fix and not self._options.compiles:
+            is_same = self._known and self._known.same_build and not result.searched
+            earlier = next((f.fix for f in self._before.findings if f.fix and is_same), None)
+            fixes = FixCheck(pair, forward, self._options.depth, earlier)
+        for finding in result.findings:
+            shown = corpus.stored(finding.phase, finding.witness)
+            finding.fix = fixes.fix_for(shown.sample, finding.phase) if fixes and shown else None
+        assign_faults(result.findings, corpus, forward, self._pool.on_cpu)
+        if not pair.target_api:
+            flaws = [finding.flaw for finding in result.findings]
+            result.recipe = summed_up(pair.port.call or "", flaws, result.compared)
+        own = set(map(input_id, result.findings))
+        result.replayed = {key: gave for key, gave in result.replayed.items() if key not in own}
+        has_strayed = outcomes.ANY in result.outcomes or any(f.allowance for f in result.findings)
+        was_unsteady = bool(self._known and self._known.same_build and self._before.unsteady)
+        result.unsteady = has_strayed or was_unsteady or bool(result.flukes)

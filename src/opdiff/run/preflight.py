@@ -11,11 +11,12 @@ from opdiff.catalogue.model import Row
 from opdiff.catalogue.pairs import add_cases, select_pairs
 from opdiff.errors import OpdiffError
 from opdiff.inputs.stream import stable_hash
-from opdiff.record.baseline import BaselineFile, Identity
+from opdiff.record.baseline import BaselineFile
 from opdiff.record.causes import shared_causes
 from opdiff.record.library import nearest_baselines, other_versions
-from opdiff.record.model import BaselineUsed, Environment, PairResult, Results
-from opdiff.record.observed import read_observed
+from opdiff.record.measurement import Identity
+from opdiff.record.model import FORMAT, BaselineUsed, Environment, PairResult, Results
+from opdiff.record.store import read_measured
 from opdiff.run.environments import find_environments
 from opdiff.run.resuming import earlier_run, finished_pairs
 from opdiff.run.settings import Settings
@@ -51,7 +52,7 @@ class Run(Struct, frozen=True):
     def results(self, pairs: list[PairResult], complete: bool) -> Results:
         settings = self.settings
         return Results(
-            format=1,
+            format=FORMAT,
             opdiff=version("opdiff"),
             created=datetime.now(timezone.utc).isoformat(timespec="seconds"),
             profile=settings.profile,
@@ -77,7 +78,7 @@ def preflight(settings: Settings, probe_frameworks: bool = True) -> Run:
     apis = {row.torch_api for row in select_pairs(settings.targets, settings.apis, settings.shard)}
     if not probe_frameworks:
         return Run(settings)
-    since = {path: read_observed(Path(path)).keys() for path in settings.since}
+    since = {path: read_measured(Path(path)).keys() for path in settings.since}
     if unrelated := [path for path in since if since[path].isdisjoint(settings.targets)]:
         raise OpdiffError(f"--since: {unrelated[0]} has no {' or '.join(settings.targets)} results")
     environments, cards = find_environments(settings)
@@ -93,6 +94,6 @@ def preflight(settings: Settings, probe_frameworks: bool = True) -> Run:
             run.baseline_files[target] = {other.name: str(path) for path, other in nearest}
         others = other_versions(identity, folder)
         for other in others:
-            BaselineFile(other).read(apis)
+            BaselineFile(other).read(())
         run.replay_files[target] = [*map(str, others), *(p for p in since if target in since[p])]
     return replace(run, finished=frozenset(pair.name for pair in run.earlier_pairs()))

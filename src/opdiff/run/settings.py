@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 from datetime import datetime, timezone
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, cast, get_args
 
 from msgspec import Struct
 
@@ -15,7 +15,7 @@ from opdiff.errors import OpdiffError
 from opdiff.programs.devices import DEVICES
 from opdiff.programs.dialects import DIALECTS
 from opdiff.record.library import DEFAULT_FOLDER
-from opdiff.record.model import Mode
+from opdiff.record.model import Mode, Profile
 from opdiff.record.store import RESULTS_FILE
 from opdiff.run.resuming import earlier_run, options_of
 
@@ -26,7 +26,7 @@ DEFAULT_OUT = Path("reports/latest")
 class Settings(Struct, frozen=True):
     targets: tuple[str, ...]
     apis: tuple[str, ...]
-    profile: Literal["ci", "nightly"]
+    profile: Profile
     device: str | None
     mode: Mode
     pythons: dict[str, str]
@@ -68,7 +68,7 @@ def _checked(
 ) -> Settings:
     for name in target:
         _check_one_of("target", name, list(DIALECTS))
-    _check_one_of("profile", profile or "ci", ("ci", "nightly"))
+    _check_one_of("profile", profile or "ci", get_args(Profile))
     _check_one_of("mode", mode or "eager", ("eager", "compiled"))
     if mode == "compiled" and "torch" in target:
         raise OpdiffError("--mode compiled is for mindspore and paddle, not for the target torch")
@@ -82,7 +82,7 @@ def _checked(
     return Settings(
         targets=tuple(dict.fromkeys(target)) or DEFAULT_TARGETS,
         apis=tuple(api),
-        profile="nightly" if profile == "nightly" else "ci",
+        profile=cast(Profile, profile or "ci"),
         device=device,
         mode="compiled" if mode == "compiled" else "eager",
         pythons=interpreters(python),

@@ -1,1 +1,1 @@
-"""Searches one pair for its divergences and describes each."""
+"""Finds the ways in which one pair differs. It knows no baseline."""

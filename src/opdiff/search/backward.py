@@ -1,27 +1,27 @@
 """The search of a pair's gradients, on the samples of its forward search."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from opdiff.inputs import dtypes
 from opdiff.inputs.choices import Sample
 from opdiff.inputs.values import Call, DType, Tensor
+from opdiff.language.text import Phase
 from opdiff.oracle.gradients import GradientJudge, gradients_in
 from opdiff.oracle.verdict import NUMERIC, Aspect, Verdict
 from opdiff.programs.program import Program, repeated
 from opdiff.programs.side import Side
-from opdiff.record.model import Phase
 from opdiff.search import support
 from opdiff.search.covering import Depth
 from opdiff.search.divergence import Divergence
-from opdiff.search.search import Search
+from opdiff.search.search import Lead, Search
 from opdiff.search.trials import Trials
 from opdiff.workers.outcomes import Outcome, Returned
 
 WEIGHTS = "the weights"
 _MIXTURES = {Depth.SINGLES: 0, Depth.LIGHT: 30, Depth.FULL: 120}
 """How many samples with several unusual options are differentiated, beyond each option alone."""
-_OF_VALUES = NUMERIC | {Aspect.SHAPE}
+OF_VALUES = NUMERIC | {Aspect.SHAPE}
 _SUSPECTS = 25
 _REPEATS = 40
 
@@ -105,8 +105,11 @@ class Repeated(Backward):
 
 
 class BackwardSearch:
-    def __init__(self, forward: Trials, depth: Depth, every_sample: bool = False) -> None:
+    def __init__(
+        self, forward: Trials, depth: Depth, every_sample: bool, leads: Sequence[Lead]
+    ) -> None:
         self._forward = forward
+        self._leads = leads
         self.trials = Backward(forward)
         self._samples = gradient_samples(forward, depth, every_sample)
         self.search = self._searched(self.trials, self._samples)
@@ -116,11 +119,11 @@ class BackwardSearch:
         names = (name for v in self.trials.verdicts.values() for name in gradients_in(v.expected))
         arguments = list(dict.fromkeys(map(self.trials.argument_of, names)))
         # Each argument apart, or one wrong gradient would hide the others.
-        apart = len(arguments) > 1 and any(d.aspect in _OF_VALUES for d in found)
-        yield from ((self.trials, d) for d in found if not (apart and d.aspect in _OF_VALUES))
+        apart = len(arguments) > 1 and any(d.aspect in OF_VALUES for d in found)
+        yield from ((self.trials, d) for d in found if not (apart and d.aspect in OF_VALUES))
         for argument in arguments * apart:
             trials = Backward(self._forward, argument, like=self.trials)
-            found = support.divergences(self._searched(trials, self._samples, _OF_VALUES))
+            found = support.divergences(self._searched(trials, self._samples, OF_VALUES))
             yield from ((trials, divergence) for divergence in found)
         yield from self._corruptions()
 
@@ -138,6 +141,7 @@ class BackwardSearch:
     ) -> Search:
         search = Search(self._forward.reference.space, trials, aspects)
         search.run_samples(samples)
+        search.follow(self._leads)
         return search
 
 

@@ -78,9 +78,7 @@ def cover(
         wanted = dict((first, second))
         if any(region.contains(wanted) and not region.unless for region in avoid()):
             continue
-        context = {**space.singles[first].recipe.choices, **space.singles[second].recipe.choices}
-        plain = space.sample(Recipe(space.seed, {**context, **wanted}))
-        if not _takes(plain, wanted):
+        if not (plain := together(space, first, second)):
             continue
         attempts = [plain]
         if not alone and first not in barren and second not in barren:
@@ -91,6 +89,23 @@ def cover(
             sample = _leave(space, attempt, wanted, avoid())
             if sample and (alone or not coverage.have_met(first, second)):
                 yield sample
+
+
+def together(space: Space, first: Item, second: Item) -> Sample | None:
+    """The plainest sample that takes both options, unless one rules the other out."""
+    wanted = dict((first, second))
+    context = {**space.singles[first].recipe.choices, **space.singles[second].recipe.choices}
+    plain = space.sample(Recipe(space.seed, {**context, **wanted}))
+    return plain if _takes(plain, wanted) else None
+
+
+def crowded(space: Space, count: int, barren: Collection[Item]) -> Iterator[Sample]:
+    """Ordinary samples, of which each takes the options that have met least."""
+    coverage = Coverage()
+    coverage.add(space.plainest)
+    for _ in range(count):
+        yield (sample := space.generate(_Filling(Recipe(space.seed), coverage, barren)))
+        coverage.add(sample)
 
 
 def _is_essential(space: Space, first: Item, second: Item) -> bool:

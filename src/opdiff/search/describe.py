@@ -2,20 +2,21 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
 
 from opdiff.catalogue.model import Pair
 from opdiff.inputs.codec import encode_call
 from opdiff.inputs.values import Call
+from opdiff.language.text import Phase, Text, text, verbatim
+from opdiff.language.translator import english
 from opdiff.oracle.verdict import Aspect, Path, Verdict
 from opdiff.programs.dialects import TORCH
 from opdiff.programs.layers import STATE
 from opdiff.programs.views import RAW, VIEWED
-from opdiff.record.model import Finding, Phase, Witness
-from opdiff.search import wording
+from opdiff.record.finding import Finding, Witness, as_worded
+from opdiff.search import printing
 from opdiff.search.divergence import Divergence
 from opdiff.search.recording import recorded
-from opdiff.search.region import Labels, Region
+from opdiff.search.region import Region
 from opdiff.search.reproducer import Reproducer
 from opdiff.search.trials import Trials
 from opdiff.workers.outcomes import Raised
@@ -27,7 +28,8 @@ def write_finding(
     """With `inputs_file`, the arrays are there, and neither in the witness nor in the script."""
     aspect, witness = divergence.aspect, divergence.witness
     difference = verdict.differences[aspect]
-    cause = divergence.conditions or divergence.when
+    condition = divergence.condition
+    cause = condition.requires or english(as_worded(condition, divergence.kind))
     phase = [divergence.phase] * (divergence.phase != "forward")
     parts = [pair.name, divergence.kind, cause, divergence.explored, *phase]
     identity = json.dumps(parts, sort_keys=True)
@@ -45,49 +47,50 @@ def write_finding(
     )
     marginal = aspect is Aspect.ACCURACY and is_marginal(divergence, trials)
     stored = Call(inputs_file=inputs_file) if inputs_file else witness.call
+    recipe = witness.recipe
+    earlier = encode_call(divergence.earlier.call) if divergence.earlier else None
     return Finding(
         id=hashlib.sha256(identity.encode()).hexdigest()[:12],
         kind=divergence.kind,
         severity="edge" if marginal else divergence.severity,
-        when=divergence.when,
-        also=[wording.when([variant]) or "almost always" for variant in divergence.variants],
-        unless=divergence.unless,
-        summary=f"{place}: {difference.summary}" if place else difference.summary,
-        conditions=_as_lists(divergence.conditions),
-        variants=_as_lists(divergence.variants),
-        witness=Witness(encode_call(stored), dict(witness.recipe.choices), witness.recipe.seed),
+        conditions=condition.requires,
+        variants=list(divergence.variants),
+        exceptions=condition.unless,
+        circumstance=condition.circumstance,
+        detail=condition.detail,
+        difference=difference.summary,
+        place=place,
+        tensor=str(difference.path[-1]) if difference.path and phase else "",
+        witness=Witness(encode_call(stored), dict(recipe.choices), recipe.seed, earlier),
         slight=aspect is Aspect.ACCURACY,
         explored=divergence.explored,
         phase=divergence.phase,
-        call=wording.call_text(witness.call, trials.side.call_text(witness.call)),
-        expected=wording.outcome_text(verdict.expected),
-        actual=wording.outcome_text(verdict.actual),
+        call=printing.call_text(witness.call, trials.side.call_text(witness.call)),
+        expected=printing.outcome_text(verdict.expected),
+        actual=printing.outcome_text(verdict.actual),
         reproducer=reproducer.source(),
-        fix=None,
         marginal=marginal,
         torch_rejects=isinstance(verdict.expected, Raised),
-        new=True,
     )
 
 
-def _place(path: Path, phase: Phase, has_weights: bool) -> str:
+def _place(path: Path, phase: Phase, has_weights: bool) -> Text | None:
     if path and phase != "forward":
-        return f"the {'initial' if phase == 'initial' else 'gradient for'} {path[-1]}"
+        template = "the initial {name}" if phase == "initial" else "the gradient for {name}"
+        return text(template, name=path[-1])
     if has_weights and path[:1] == (STATE,):
-        return str(path[1]) if path[1:] else ""
+        return verbatim(path[1]) if path[1:] else None
     place = "".join(f"[{key!r}]" for key in path[has_weights:] if key not in (RAW, VIEWED))
-    return place and f"{'compared' if VIEWED in path else 'result'}{place}"
+    return verbatim(f"{'compared' if VIEWED in path else 'result'}{place}") if place else None
 
 
 def is_marginal(divergence: Divergence, trials: Trials) -> bool:
-    regions = [Region(requires) for requires in (*divergence.conditions, *divergence.variants)]
+    regions = [
+        Region(requires) for requires in (*divergence.condition.requires, *divergence.variants)
+    ]
     return all(
         verdict.differences[Aspect.ACCURACY].marginal
         for sample, verdict in trials.verdicts.items()
         if verdict.shows(Aspect.ACCURACY)
         and (sample is divergence.witness or any(r.surrounds(sample.choices) for r in regions))
     )
-
-
-def _as_lists(conditions: Sequence[Labels]) -> list[dict[str, list[str]]]:
-    return [{name: list(labels) for name, labels in c.items()} for c in conditions]

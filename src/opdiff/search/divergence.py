@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from opdiff.inputs.choices import Sample
+from opdiff.language.text import Condition, Options, Phase
 from opdiff.oracle.verdict import NUMERIC, Aspect, Difference
-from opdiff.record.model import Kind, Phase, Severity
-from opdiff.search.region import Labels
+from opdiff.record.finding import Kind, Severity
 
 KINDS: dict[Aspect, Kind] = {
     Aspect.CRASH: "crash",
@@ -33,15 +33,16 @@ class Divergence:
     aspect: Aspect
     witness: Sample
     severity: Severity
-    when: str
-    conditions: Sequence[Labels] = ()
-    variants: Sequence[Labels] = ()
+    condition: Condition
+    variants: Sequence[Options] = ()
     """Further conditions that look like the same fault."""
-    unless: str = ""
     explored: bool = False
     earlier: Sample | None = None
     """A call that must come first."""
-    phase: Phase = "forward"
+
+    @property
+    def phase(self) -> Phase:
+        return self.condition.phase
 
     @property
     def kind(self) -> Kind:

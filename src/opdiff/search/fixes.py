@@ -3,11 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+import msgspec
+
 from opdiff.catalogue.model import Pair
 from opdiff.inputs.choices import Sample
+from opdiff.language.text import Phase
+from opdiff.language.translator import english
 from opdiff.oracle.verdict import Aspect
 from opdiff.programs.spellings import Templated, naming
-from opdiff.record.model import Fix, Phase
+from opdiff.record.finding import Fix, Flaw
 from opdiff.search import support
 from opdiff.search.covering import Depth
 from opdiff.search.describe import is_marginal
@@ -17,37 +21,43 @@ from opdiff.search.search import Search
 from opdiff.search.trials import Trials
 
 
-def summed_up(code: str, found: Sequence[Divergence], compared: int) -> Fix:
-    silent = any(divergence.severity == "silent" for divergence in found)
-    limits = dict.fromkeys(f"{d.kind} ({d.severity}): {d.when}" for d in found)
-    return Fix(code, not silent, compared, list(limits))
+def summed_up(code: str, flaws: Sequence[Flaw], compared: int) -> Fix:
+    distinct = list({english(flaw.text): flaw for flaw in flaws}.values())
+    return Fix(code, all(flaw.severity != "silent" for flaw in flaws), compared, distinct)
 
 
 class FixCheck:
-    def __init__(self, pair: Pair, port: Trials, depth: Depth) -> None:
-        assert pair.port.fix
-        code = naming(pair.port.fix, pair.target_api)
-        self._trials = fixed(pair, port)
-        side = self._trials.side
-        search = Search(port.reference.space, self._trials)
-        search.run_plan(depth)
-        search.run_samples([sample for sample in port.verdicts if sample.offered])
-        found = [(self._trials, divergence) for divergence in support.divergences(search)]
-        compared = support.compared(search)
-        found += LaterPhases(self._trials, depth).divergences()
-        divergences = [_graded(trials, divergence) for trials, divergence in found]
-        self._fix = summed_up(code, divergences, compared)
-        if side.layer and side.layer.shapes_of:
-            self._fix.weights = side.layer.weights.changes(port.reference.weight_names)
+    def __init__(self, pair: Pair, port: Trials, depth: Depth, earlier: Fix | None = None) -> None:
+        """`earlier` is what a search of the fix gave on this very build."""
+        self._pair = pair
+        self._port = port
+        self._depth = depth
+        self._code = naming(pair.port.fix or "", pair.target_api)
+        self._fix = earlier if earlier and earlier.code == self._code else None
 
     def fix_for(self, witness: Sample, phase: Phase) -> Fix | None:
         """The fix, if it agrees with torch in every aspect on this witness."""
-        trials = trials_for(phase, self._trials)
+        trials = trials_for(phase, fixed(self._pair, self._port))
         verdict = trials.verdict(witness) if trials else None
         if not verdict or not verdict.judged:
             return None
-        is_right = all(difference.marginal for difference in verdict.differences.values())
-        return self._fix if is_right else None
+        if not all(difference.marginal for difference in verdict.differences.values()):
+            return None
+        self._fix = self._fix or self._searched()
+        return self._fix
+
+    def _searched(self) -> Fix:
+        space, trials = self._port.reference.space, fixed(self._pair, self._port)
+        search = Search(space, trials)
+        search.run_plan(self._depth)
+        search.run_samples([space.sample(s.recipe) for s in self._port.verdicts if s.offered])
+        found = [(trials, divergence) for divergence in support.divergences(search)]
+        compared = support.compared(search)
+        found += LaterPhases(trials, self._depth).divergences()
+        fix = summed_up(self._code, [_flaw(*item) for item in found], compared)
+        if (layer := trials.side.layer) and layer.shapes_of:
+            fix.weights = layer.weights.changes(self._port.reference.weight_names)
+        return fix
 
 
 def fixed(pair: Pair, port: Trials) -> Trials:
@@ -60,6 +70,7 @@ def fixed(pair: Pair, port: Trials) -> Trials:
     return Trials(port.reference, side, port.worker)
 
 
-def _graded(trials: Trials, divergence: Divergence) -> Divergence:
+def _flaw(trials: Trials, divergence: Divergence) -> Flaw:
     marginal = divergence.aspect is Aspect.ACCURACY and is_marginal(divergence, trials)
-    return replace(divergence, severity="edge") if marginal else divergence
+    condition = msgspec.structs.replace(divergence.condition, unless={})
+    return Flaw(divergence.kind, "edge" if marginal else divergence.severity, condition)

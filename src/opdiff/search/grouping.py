@@ -6,13 +6,14 @@ large dividend, for a small divisor, and for milder mixes of the two in float16.
 
 from collections.abc import Sequence
 
+from opdiff.language.text import Circumstance, Condition
+from opdiff.language.translator import english
 from opdiff.oracle.verdict import NUMERIC, Aspect
-from opdiff.record.model import Severity
-from opdiff.search import wording
+from opdiff.record.finding import Severity
 from opdiff.search.cause import Cause
 from opdiff.search.divergence import Divergence, kind_of, severity_of
 from opdiff.search.reduction import smallest_witness, symptom
-from opdiff.search.region import Labels
+from opdiff.search.region import Labels, as_options
 from opdiff.search.space import Space
 from opdiff.search.trials import Trials
 
@@ -43,7 +44,9 @@ def _is_variant(cause: Cause, first: Cause, trials: Trials) -> bool:
         return True
     if cause.aspect in (Aspect.RAISES, Aspect.ACCEPTS):
         return len({symptom(trials, c.aspect, c.witness) for c in (cause, first)}) == 1
-    summaries = {trials.verdict(c.witness).differences[c.aspect].summary for c in (cause, first)}
+    summaries = {
+        english(trials.verdict(c.witness).differences[c.aspect].summary) for c in (cause, first)
+    }
     if cause.aspect in (Aspect.DTYPE, Aspect.STRUCTURE) and len(summaries) == 1:
         return True
 
@@ -100,20 +103,15 @@ def _divergence(members: Sequence[Cause], space: Space, trials: Trials) -> Diver
             is_mirror = len(conditions) == 1 and _is_mirror(requires, conditions[0])
             (conditions if is_mirror else variants).append(requires)
 
-    when, unless = wording.when(conditions), wording.unless(lead.region.unless)
-    recipe = lead.witness.recipe
+    recipe, unless = lead.witness.recipe, as_options(lead.region.unless)
+    circumstance: Circumstance = "mostly" if unless and not conditions[0] else ""
     if lead.explored and (recipe.sizes or recipe.elements or recipe.seed != space.seed):
-        when = f"{when}, " * bool(when) + "for some sizes or values"
+        circumstance = "some sizes"
     return Divergence(
         lead.aspect,
         smallest_witness(space, trials, lead),
         _severity(lead, trials),
-        wording.in_phase(
-            when or ("almost always" if unless else "always"), lead.aspect, trials.phase
-        ),
-        conditions,
-        variants,
-        unless,
+        Condition([*map(as_options, conditions)], unless, trials.phase, circumstance),
+        [*map(as_options, variants)],
         lead.explored,
-        phase=trials.phase,
     )

@@ -6,7 +6,6 @@ from opdiff.search.divergence import Divergence
 from opdiff.search.trials import Trials
 from opdiff.workers.outcomes import Returned
 
-WHEN = "after an earlier call with other arguments"
 _NEAREST = 3
 
 

@@ -3,14 +3,15 @@
 from opdiff.catalogue.policy import POOLED, Policy
 from opdiff.inputs.choices import Sample
 from opdiff.inputs.values import Call
+from opdiff.language.text import Phase
 from opdiff.oracle.distribution import compare_draws
 from opdiff.oracle.elements import Elements
 from opdiff.oracle.verdict import Aspect, Verdict
 from opdiff.programs.program import Program
 from opdiff.programs.side import Side
-from opdiff.record.model import Phase
 from opdiff.search import support
 from opdiff.search.divergence import Divergence
+from opdiff.search.space import Space
 from opdiff.search.trials import Trials
 from opdiff.workers.outcomes import Returned
 
@@ -26,16 +27,20 @@ class Initial(Trials):
 
     def divergence(self) -> Divergence | None:
         """The first, since a rule of initialisation differs for all arguments or for none."""
-        assert self.side.layer
-        assert self.side.layer.shapes_of
-        by_shapes: dict[str, Sample] = {}
-        for sample in self.reference.space.singles.values():
-            if sample.is_ordinary and self._forward.verdict(sample).shows(Aspect.STATE) is not None:
-                by_shapes.setdefault(repr(self.side.layer.shapes_of(sample.call)), sample)
-        for sample in list(by_shapes.values())[:_MOST_CONSTRUCTORS]:
+        for sample in self.samples(self.reference.space)[:_MOST_CONSTRUCTORS]:
             if self.verdict(sample).shows(Aspect.DISTRIBUTION):
                 return support.as_drawn(Aspect.DISTRIBUTION, sample, "silent", self.phase)
         return None
+
+    def samples(self, space: Space) -> list[Sample]:
+        """One for each set of the weights' shapes."""
+        assert self.side.layer
+        assert self.side.layer.shapes_of
+        by_shapes: dict[str, Sample] = {}
+        for sample in space.singles.values():
+            if sample.is_ordinary and self._forward.verdict(sample).shows(Aspect.STATE) is not None:
+                by_shapes.setdefault(repr(self.side.layer.shapes_of(sample.call)), sample)
+        return list(by_shapes.values())
 
     def _policy(self, sample: Sample) -> Policy:
         return POOLED

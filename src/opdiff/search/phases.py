@@ -1,14 +1,15 @@
 """The searches of one port beyond its forward calls: gradients and initial weights."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from opdiff.language.text import Condition, Phase
 from opdiff.oracle.verdict import Aspect, Note
-from opdiff.record.model import Phase
 from opdiff.search import support
 from opdiff.search.backward import Backward, BackwardSearch, Repeated, is_differentiable
 from opdiff.search.covering import Depth
 from opdiff.search.divergence import Divergence
 from opdiff.search.initial import Initial
+from opdiff.search.search import Lead
 from opdiff.search.trials import Trials
 
 
@@ -24,10 +25,14 @@ def trials_for(phase: Phase, forward: Trials) -> Trials | None:
 
 
 class LaterPhases:
-    def __init__(self, forward: Trials, depth: Depth, every_sample: bool = False) -> None:
+    def __init__(
+        self, forward: Trials, depth: Depth, every_sample: bool = False, leads: Sequence[Lead] = ()
+    ) -> None:
         self._forward = forward
         self._backward = (
-            BackwardSearch(forward, depth, every_sample) if is_differentiable(forward) else None
+            BackwardSearch(forward, depth, every_sample, leads)
+            if is_differentiable(forward)
+            else None
         )
 
     def divergences(self) -> Iterator[tuple[Trials, Divergence]]:
@@ -40,21 +45,18 @@ class LaterPhases:
 
     @property
     def gradients_compared(self) -> int:
-        verdicts = self._backward.trials.verdicts.values() if self._backward else ()
-        return sum(Aspect.VALUE in v.judged and Note.INCONCLUSIVE not in v.notes for v in verdicts)
+        return support.gradients_compared(self._backward.trials) if self._backward else 0
 
     @property
     def notes(self) -> dict[str, int]:
-        verdicts = self._backward.trials.verdicts.values() if self._backward else ()
-        count = sum(Note.SUBGRADIENT in verdict.notes for verdict in verdicts)
-        return {Note.SUBGRADIENT.value: count} if count else {}
+        return support.counts_of(Note.SUBGRADIENT, self._backward.trials) if self._backward else {}
 
     @property
-    def limits(self) -> list[str]:
+    def gaps(self) -> list[Condition]:
         """Where the backward pass has no kernel."""
         if not self._backward:
             return []
         search = self._backward.search
         if search.trials.verdict(search.space.plainest).shows(Aspect.REFUSED):
-            return ["in the backward pass"]
-        return [f"in the backward pass, {when}" for when in support.limits(search)]
+            return [Condition(phase="backward")]
+        return support.gaps(search)

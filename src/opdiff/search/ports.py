@@ -32,4 +32,5 @@ def documented_port(
     def errors(trials: Trials) -> int:
         return sum(Aspect.RAISES in trials.verdict(sample).differences for sample in samples)
 
-    return min(candidates, key=errors) if errors(candidates[0]) else candidates[0]
+    first, *others = candidates
+    return min(candidates, key=errors) if others and errors(first) else first

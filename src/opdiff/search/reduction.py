@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from opdiff.inputs.choices import Choice, Item, Recipe, Sample
+from opdiff.language.translator import english
 from opdiff.oracle.verdict import Aspect
 from opdiff.search.cause import Cause
 from opdiff.search.region import Region
@@ -172,4 +173,4 @@ def symptom(trials: Trials, aspect: Aspect, sample: Sample) -> str | None:
     if difference is None:
         return None
     has_message = aspect in (Aspect.RAISES, Aspect.ACCEPTS, Aspect.CRASH)
-    return _PARTICULARS.sub("", difference.summary.lower()) if has_message else ""
+    return _PARTICULARS.sub("", english(difference.summary).lower()) if has_message else ""

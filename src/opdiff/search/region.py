@@ -1,10 +1,15 @@
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from opdiff.inputs.choices import Item
+from opdiff.language.text import Options
 
-Labels = Mapping[str, tuple[str, ...]]
+Labels = Mapping[str, Sequence[str]]
 """Some options of some choices: {choice name: labels}."""
+
+
+def as_options(labels: Labels) -> Options:
+    return {name: list(options) for name, options in labels.items()}
 
 
 @dataclass(frozen=True)

@@ -5,12 +5,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from opdiff.inputs.dtypes import Data
+from opdiff.language.translator import english
 from opdiff.oracle.verdict import Aspect, Verdict
 from opdiff.programs.dialects import Dialect
 from opdiff.programs.literals import array_literal
 from opdiff.programs.program import Program
+from opdiff.record.finding import as_worded
 from opdiff.search.divergence import Divergence
-from opdiff.search.reproducer_check import Check
+from opdiff.search.reproducer_check import Ending
 
 _ENDING = """
 print("agrees" if same else "diverges: {kind}")
@@ -34,7 +36,7 @@ class Reproducer:
         difference = self.verdict.differences[self.divergence.aspect]
         aspect, kind = difference.like or self.divergence.aspect, self.divergence.kind
         has_draws = bool(self.target.draws)
-        check = Check(self.verdict, aspect, kind, self.dialect, has_draws, self.patience)
+        ending = Ending(self.verdict, aspect, kind, self.dialect, has_draws, self.patience)
         dies = aspect in (Aspect.CRASH, Aspect.HANG)
         variables = dict(self.dialect.devices[self.device].variables)
         imports = ["import multiprocessing"] * dies + ["import os"] * bool(variables)
@@ -46,7 +48,7 @@ class Reproducer:
         arrays = {**self.reference.arrays, **self.target.arrays}
         helpers = dict.fromkeys((*self.reference.helpers, *self.target.helpers))
         returned = difference.variable or "result"
-        when = f"When: {self.divergence.when}."
+        when = f"When: {english(as_worded(self.divergence.condition, kind))}."
         sections = [
             # `when` may come from a baseline file. On lines 1 and 2 it could declare an encoding.
             f"# {self.title}\n#",
@@ -56,7 +58,7 @@ class Reproducer:
             *(f"\n{text}\n" for text in helpers),
             _function("reference", (), self.reference, returned),
             _function("target", self.dialect.start(self.device), self.target, returned),
-            "\n" + check.source(difference).strip("\n"),
+            "\n" + ending.source(difference).strip("\n"),
         ]
         return "\n".join(filter(None, sections)) + _ENDING.format(kind=kind)
 

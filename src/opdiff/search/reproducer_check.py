@@ -63,7 +63,7 @@ def frequency(draws):
 
 
 @dataclass(frozen=True)
-class Check:
+class Ending:
     verdict: Verdict
     aspect: Aspect
     kind: str

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Set
 from dataclasses import replace
 from functools import partial
 from itertools import islice
+from typing import NamedTuple
 
-from opdiff.errors import CaseError
 from opdiff.inputs.choices import Sample
+from opdiff.language.text import Phase
 from opdiff.oracle.verdict import NO_OUTPUT, Aspect, Verdict
-from opdiff.programs.views import VIEWED
 from opdiff.search.cause import Cause
 from opdiff.search.covering import Coverage, Depth, cover
 from opdiff.search.reduction import Reducer
@@ -30,6 +30,14 @@ _NIGHTLY_EXAMPLES = 300
 _NIGHTLY_RANDOM_EXAMPLES = 30
 
 
+class Lead(NamedTuple):
+    """An input of the corpus, and the aspects in which it differs."""
+
+    phase: Phase
+    sample: Sample
+    aspects: frozenset[Aspect]
+
+
 class Search:
     def __init__(self, space: Space, trials: Trials, aspects: Set[Aspect] | None = None) -> None:
         self._aspects = frozenset(Aspect) if aspects is None else aspects
@@ -42,13 +50,8 @@ class Search:
         self._explored = False
 
     def run_plan(self, depth: Depth) -> None:
-        """The `ci` profile: each option alone, then all pairs of options around what was found."""
+        """Each option alone, then all pairs of options around what was found."""
         plainest = self.trials.verdict(self.space.plainest)
-        if not isinstance(plainest.expected, Returned):
-            raise CaseError(f"torch rejects the plainest sample: {plainest.expected}")
-        viewed = plainest.expected.output.at([VIEWED])
-        if viewed and viewed.form == "object":
-            raise CaseError("the view fails on torch's result for the plainest sample")
         for sample in self.space.singles.values():
             self.trials.verdict(sample)
         if not self.has_kernel():
@@ -80,6 +83,16 @@ class Search:
         for sample in samples:
             self.trials.verdict(sample)
         self._absorb()
+
+    def follow(self, leads: Iterable[Lead]) -> None:
+        """Explain those that nothing does yet. A witness is drawn again at its usual sizes."""
+        for _, sample, aspects in leads:
+            wanted = (aspect for aspect in aspects & self._aspects if aspect not in self.cut_short)
+            if sample.offered and not all(self._is_explained(a, sample) for a in wanted):
+                self.explain(self.space.sample(sample.recipe))
+
+    def _is_explained(self, aspect: Aspect, sample: Sample) -> bool:
+        return any(cause.explains(aspect, sample) for cause in self.causes)
 
     def explore(self) -> None:
         """The `nightly` profile's addition. Hypothesis stops at a failure, so it is restarted."""
@@ -129,7 +142,7 @@ class Search:
             for aspect in self.trials.verdict(sample).differences
             if aspect in self._aspects
             and aspect not in self.cut_short
-            and not any(cause.explains(aspect, sample) for cause in self.causes)
+            and not self._is_explained(aspect, sample)
         ]
 
     def _regions(self, aspects: Set[Aspect]) -> list[Region]:

@@ -1,17 +1,23 @@
 """Separates what a target does not offer from what it gets wrong."""
 
 from collections import Counter
+from collections.abc import Mapping
 
+from opdiff.errors import CaseError
 from opdiff.inputs.choices import Sample
+from opdiff.language.text import Condition, Phase
 from opdiff.oracle.refusals import is_refusal
 from opdiff.oracle.verdict import Aspect, Note, Verdict
+from opdiff.programs.views import VIEWED
+from opdiff.record.finding import Severity
 from opdiff.record.health import REJECTED
-from opdiff.record.model import Phase, Severity
-from opdiff.search import wording
 from opdiff.search.cause import Cause
 from opdiff.search.divergence import Divergence
 from opdiff.search.grouping import group
+from opdiff.search.region import as_options
 from opdiff.search.search import Search
+from opdiff.search.space import Space
+from opdiff.search.trials import Trials
 from opdiff.workers.outcomes import Outcome, Raised, Returned
 from opdiff.workers.runtime.placement import FELL_BACK
 
@@ -24,20 +30,46 @@ def divergences(search: Search) -> list[Divergence]:
 
 def as_drawn(aspect: Aspect, witness: Sample, severity: Severity, phase: Phase) -> Divergence:
     """A divergence that is too costly to reduce: its condition is all that is unusual in it."""
-    condition = {name: (label,) for name, label in witness.recipe.choices.items()}
-    when = wording.in_phase(wording.when([condition]) or "always", aspect, phase)
-    return Divergence(aspect, witness, severity, when, [condition], phase=phase)
+    options = {name: [label] for name, label in witness.recipe.choices.items()}
+    return Divergence(aspect, witness, severity, Condition([options], phase=phase))
 
 
-def compared(search: Search) -> int:
+def plainest_verdict(trials: Trials, space: Space) -> Verdict:
+    verdict = trials.verdict(space.plainest)
+    if not isinstance(verdict.expected, Returned):
+        raise CaseError(f"torch rejects the plainest sample: {verdict.expected}")
+    viewed = verdict.expected.output.at([VIEWED])
+    if viewed and viewed.form == "object":
+        raise CaseError("the view fails on torch's result for the plainest sample")
+    return verdict
+
+
+def compared(search: Search, dtypes: Mapping[str, bool] = {}) -> int:
+    """`dtypes` says which have a kernel, where the search has not found that out itself."""
+    name = main_dtype_choice(search.space)
     limits = [cause for cause in search.causes if _is_limit(search, cause)]
     return sum(
         isinstance(verdict.expected, Returned)
         and verdict.actual is not None
         and Note.INCONCLUSIVE not in verdict.notes
         and not _is_refused(sample, verdict, limits)
+        and dtypes.get(sample.choices.get(name, "").removeprefix("is "), True)
         for sample, verdict in search.trials.verdicts.items()
     )
+
+
+def gradients_compared(backward: Trials) -> int:
+    verdicts = backward.verdicts.values()
+    return sum(Aspect.VALUE in v.judged and Note.INCONCLUSIVE not in v.notes for v in verdicts)
+
+
+def counts_of(note: Note, trials: Trials) -> dict[str, int]:
+    count = sum(note in verdict.notes for verdict in trials.verdicts.values())
+    return {note.value: count} if count else {}
+
+
+def is_refused(search: Search, sample: Sample, verdict: Verdict) -> bool:
+    return _is_refused(sample, verdict, [c for c in search.causes if _is_limit(search, c)])
 
 
 def places(search: Search) -> dict[str, int]:
@@ -50,7 +82,7 @@ def places(search: Search) -> dict[str, int]:
 
 def dtype_table(search: Search) -> dict[str, bool]:
     """For each dtype of the main operand that torch takes, whether the target ever took it."""
-    name = _main_dtype_choice(search)
+    name = main_dtype_choice(search.space)
     limits = [cause for cause in search.causes if _is_limit(search, cause)]
     table: dict[str, bool] = {}
     for sample, verdict in search.trials.verdicts.items():
@@ -64,15 +96,18 @@ def dtype_table(search: Search) -> dict[str, bool]:
     return table
 
 
-def other_limits(search: Search) -> list[str]:
+def other_gaps(search: Search) -> list[Condition]:
     """The conditions without a kernel that the dtype table does not show."""
-    return limits(search, {_main_dtype_choice(search)})
+    return gaps(search, {main_dtype_choice(search.space)})
 
 
-def limits(search: Search, unless_only: set[str] | None = None) -> list[str]:
-    conditions = (c.region.requires for c in search.causes if _is_limit(search, c))
-    texts = (wording.when([c]) or "almost always" for c in conditions if set(c) != unless_only)
-    return list(dict.fromkeys(texts))
+def gaps(search: Search, unless_only: set[str] | None = None) -> list[Condition]:
+    found: list[Condition] = []
+    for requires in (c.region.requires for c in search.causes if _is_limit(search, c)):
+        gap = Condition([as_options(requires)], phase=search.trials.phase, circumstance="mostly")
+        if set(requires) != unless_only and gap not in found:
+            found.append(gap)
+    return found
 
 
 def note_counts(search: Search) -> dict[str, int]:
@@ -82,8 +117,7 @@ def note_counts(search: Search) -> dict[str, int]:
         not sample.is_invalid and _rejects(verdict.expected)
         for sample, verdict in search.trials.verdicts.items()
     )
-    for aspect in search.cut_short:
-        counts[f"the search stopped adding {aspect.value} findings"] = 1
+    counts["the search stopped adding findings of one kind"] = len(search.cut_short)
     return {note: count for note, count in sorted(counts.items()) if count}
 
 
@@ -98,7 +132,7 @@ def _is_limit(search: Search, cause: Cause) -> bool:
     """A missing kernel, or an error that takes nothing but another dtype of the main operand."""
     if cause.aspect is not Aspect.RAISES:
         return cause.aspect is Aspect.REFUSED
-    name = _main_dtype_choice(search)
+    name = main_dtype_choice(search.space)
     departures = cause.witness.recipe.choices.keys()
     if name not in departures or {name} not in (departures, cause.region.requires.keys()):
         return False
@@ -116,6 +150,6 @@ def _is_refused(sample: Sample, verdict: Verdict, limits: list[Cause]) -> bool:
     )
 
 
-def _main_dtype_choice(search: Search) -> str:
-    offered = search.space.plainest.offered.values()
+def main_dtype_choice(space: Space) -> str:
+    offered = space.plainest.offered.values()
     return next((choice.name for choice in offered if choice.role == "dtype"), "")

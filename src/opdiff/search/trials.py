@@ -6,6 +6,7 @@ from opdiff.catalogue.policy import Policy
 from opdiff.errors import CaseError
 from opdiff.inputs.choices import Sample
 from opdiff.inputs.values import Call
+from opdiff.language.text import Phase
 from opdiff.oracle.distribution import MORE_DRAWS
 from opdiff.oracle.judge import Judge, is_an_answer
 from opdiff.oracle.precise import Precise
@@ -14,7 +15,6 @@ from opdiff.programs.layer_helpers import UNLOADED, WRONG_LAYOUT
 from opdiff.programs.layers import STATE
 from opdiff.programs.program import Program, preceded
 from opdiff.programs.side import Side
-from opdiff.record.model import Phase
 from opdiff.search.reference import Reference
 from opdiff.workers.outcomes import Died, Outcome, Raised, Returned
 from opdiff.workers.worker import HANG_LIMIT, TIME_LIMIT, Worker
@@ -37,6 +37,7 @@ class Trials:
         self.verdicts: dict[Sample, Verdict] = {}
         """In the order in which the samples ran."""
         self._draws: dict[Sample, int] = {}
+        self._apis = reference.side.api, side.api
         self._limit = TIME_LIMIT
         self._long_limit = max(TIME_LIMIT, HANG_LIMIT / worker.patience)
         self._cut_short: set[Sample] = set()
@@ -56,6 +57,11 @@ class Trials:
         self.worker.restart()
         limit = self._long_limit if sample in self._cut_short else TIME_LIMIT
         return self._run(sample, limit, earlier)
+
+    def expect_hangs(self) -> None:
+        self.worker.known_hangs.add(self._apis)
+        is_quick = self.worker.device == "cpu" and not self.side.compiles
+        self._limit = _LIMIT_AFTER_A_HANG * (1 if is_quick else _FIRST_COMPILATION)
 
     def expected(self, sample: Sample) -> Outcome:
         return self._expected(sample)[0]
@@ -98,17 +104,14 @@ class Trials:
         return self.reference.answer(key, sample.call, partial(self._torch_program, sample))
 
     def _actual(self, sample: Sample, limit: float, earlier: Sample | None) -> Outcome:
-        apis = self.reference.side.api, self.side.api
-        if apis not in self.worker.known_hangs:
+        if self._apis not in self.worker.known_hangs:
             # Or a slow call on a slow machine would be reported as a hang.
             limit = self._long_limit
         actual = self.worker.run(self._program(sample, earlier), limit)
         if isinstance(actual, Died) and actual.hung:
-            self.worker.known_hangs.add(apis)
             if limit < self._long_limit:
                 self._cut_short.add(sample)
-            is_quick = self.worker.device == "cpu" and not self.side.compiles
-            self._limit = _LIMIT_AFTER_A_HANG * (1 if is_quick else _FIRST_COMPILATION)
+            self.expect_hangs()
         return actual
 
     def _run(self, sample: Sample, limit: float, earlier: Sample | None = None) -> Verdict:

@@ -7,6 +7,8 @@ from functools import lru_cache
 from typing import Any
 
 from opdiff.inputs.dtypes import Data, epsilon, is_inexact
+from opdiff.language.text import Text
+from opdiff.language.translator import english
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,11 +79,11 @@ def _gist(message: str) -> str:
 
 @dataclass(frozen=True)
 class Died:
-    how: str
+    text: Text
     hung: bool = False
 
     def __str__(self) -> str:
-        return f"the process {self.how}"
+        return english(self.text)
 
 
 Outcome = Returned | Raised | Died

@@ -48,7 +48,7 @@ def _ask(process: WorkerProcess, framework: str, python: str) -> Installation:
         found = process.request("installation")
         process.request("prepare", lines=dialect.start("cpu"))
     except ExecutorLost as lost:
-        raise OpdiffError(f"importing {framework} under {python}: the process {lost}") from None
+        raise OpdiffError(f"importing {framework} under {python}: {lost}") from None
     except RequestFailed as failure:
         if f"No module named '{framework}'" not in str(failure):
             raise OpdiffError(f"{framework} fails to load under {python}: {failure}") from None

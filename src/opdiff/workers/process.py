@@ -14,6 +14,8 @@ from typing import Any
 import psutil
 
 from opdiff.errors import OpdiffError
+from opdiff.language.text import Text, text
+from opdiff.language.translator import english
 from opdiff.workers.outcomes import Died
 from opdiff.workers.runtime import launch, wire
 
@@ -23,6 +25,7 @@ _POLL = 0.02
 _WALL_PER_CPU_SECOND = 4
 _LEAST_WALL = 3.0
 _RUNAWAY_BYTES = 3 << 30
+_RUNAWAY = "the process was stopped after taking {n} GB of memory"
 _FROM_OUTSIDE = (signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
 
 # Two workers with two threads each ran torch 50 times slower than with one thread each.
@@ -32,7 +35,7 @@ _QUIET = {"GLOG_v": "3", "GLOG_minloglevel": "2"}
 
 class ExecutorLost(Exception):
     def __init__(self, died: Died) -> None:
-        super().__init__(died.how)
+        super().__init__(str(died))
         self.died = died
 
 
@@ -98,7 +101,7 @@ class WorkerProcess:
             code = self.end_executor()
             if -code in _FROM_OUTSIDE:
                 raise Disturbed(
-                    f"{self._name} {_describe_exit(code)} from outside; "
+                    f"{self._name}: {english(_describe_exit(code))} from outside; "
                     "if memory is short, run fewer jobs"
                 ) from None
             raise ExecutorLost(Died(_describe_exit(code))) from None
@@ -156,12 +159,12 @@ class WorkerProcess:
             waited = time.monotonic() - wall
             blocked = waited > max(limit * _WALL_PER_CPU_SECOND, _LEAST_WALL)
             if self.memory() - memory > _RUNAWAY_BYTES:
-                died = Died(f"was stopped after taking {_RUNAWAY_BYTES >> 30} GB of memory")
+                died = Died(text(_RUNAWAY, n=_RUNAWAY_BYTES >> 30))
             elif waited > _LEAST_WALL and executor.status() == psutil.STATUS_STOPPED:
                 self.end_executor()
                 raise Disturbed(f"{self._name} was stopped by a signal")
             elif blocked or _processor_time(executor) - processor > limit:
-                died = Died("did not return", hung=True)
+                died = Died(Text("the process did not return"), hung=True)
             else:
                 continue
             self.end_executor()
@@ -170,7 +173,9 @@ class WorkerProcess:
     def _parent_lost(self) -> OpdiffError:
         self.close()
         advice = "; it needs Python 3.9 or later with numpy" * (self._parent.returncode > 0)
-        return OpdiffError(f"{self._name} {_describe_exit(self._parent.returncode)}{advice}")
+        return OpdiffError(
+            f"{self._name}: {english(_describe_exit(self._parent.returncode))}{advice}"
+        )
 
 
 def _processor_time(process: psutil.Process) -> float:
@@ -178,8 +183,8 @@ def _processor_time(process: psutil.Process) -> float:
     return float(times.user + times.system)
 
 
-def _describe_exit(code: int) -> str:
+def _describe_exit(code: int) -> Text:
     if code < 0:
         with contextlib.suppress(ValueError):
-            return f"was killed by {signal.Signals(-code).name}"
-    return f"exited with status {code}"
+            return text("the process was killed by {name}", name=signal.Signals(-code).name)
+    return text("the process exited with status {n}", n=code)

@@ -32,6 +32,8 @@ _OUT_OF_MEMORY = re.compile(r"(?i)out of memory|memory not enough|memory isn't e
 _NO_MEMORY = re.compile(
     r"(?i)MemoryError|bad_alloc|(?:cannot|can't|fail\w* to) alloc|out of memory"
 )
+_M_PERTURB = -6
+"""glibc then fills new memory with the complement of the byte that it is given."""
 _Answer = TypeVar("_Answer")
 
 
@@ -39,23 +41,24 @@ class Worker:
     def __init__(
         self, framework: str, python: str, device: str = "cpu", heap_fill: int = 0, card: int = 0
     ) -> None:
-        """With `heap_fill`, glibc fills unused memory with that byte, so reading it shows."""
+        """With `heap_fill`, unused memory is filled with that byte, so that reading it shows."""
         self.dialect = DIALECTS[framework]
         """That of the installed version, once the worker has started."""
         self.python = python
         self.device = device
         self.patience = 1 if device == "cpu" else _ON_A_CARD
         variables = {**self.dialect.devices[device].variables, **one_card(device, card, os.environ)}
-        if heap_fill:
-            variables["MALLOC_PERTURB_"] = str(heap_fill)
+        self._heap_fill = heap_fill
         # An accelerator's runtime may not survive a fork, so there each executor imports anew.
         forks = device == "cpu"
-        spare = spares.take(python, framework) if forks and not variables else None
+        spare = (
+            spares.take(python, framework) if forks and not variables and not heap_fill else None
+        )
         self._process = spare or WorkerProcess(python, framework, forks, variables)
         self._imports: set[str] = set()
         self._calls = 0
         self._memory_at_start = 0
-        self.unrepeated_deaths: list[str] = []
+        self.unrepeated_deaths: list[Died] = []
         """Deaths that a fresh process did not repeat; an earlier call probably caused them."""
         self.known_hangs: set[tuple[str, str]] = set()
         """Pairs of torch's API and this framework's whose search need not wait for each hang."""
@@ -73,7 +76,7 @@ class Worker:
             # Some kernels corrupt the heap and kill a later call. Blame only what dies alone.
             first, outcome = outcome, self._attempt(program, limit)
             if not isinstance(outcome, Died):
-                self.unrepeated_deaths.append(first.how)
+                self.unrepeated_deaths.append(first)
         if self.device == "cpu":
             return outcome
         upset = self._upset_the_card(outcome)
@@ -187,9 +190,20 @@ class Worker:
             self.dialect = self.dialect.of_version(self._process.request("load"))
             self._process.request("prepare", lines=self.dialect.start(self.device))
             self._process.request("warm_up")
+            if self._heap_fill:
+                self._process.request("prepare", lines=self._filling())
         except (ExecutorLost, OpdiffError) as error:
             self.restart()
             raise OpdiffError(
                 f"{self.dialect.name} does not start on {self.device}: {error}"
             ) from error
         self._memory_at_start = self._process.memory()
+
+    def _filling(self) -> list[str]:
+        """As MALLOC_PERTURB_ does, but not for the gigabyte that MindSpore's pool starts with."""
+        data = f'np.full(size, {self._heap_fill}, "uint8").view("float32")'
+        return [
+            "import ctypes",
+            f"ctypes.CDLL(None).mallopt({_M_PERTURB}, {self._heap_fill ^ 0xFF})",
+            f"[{self.dialect.tensor.format(data)} * 1 for size in [64] * 16 + [4096, 1 << 20]]",
+        ]

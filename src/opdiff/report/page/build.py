@@ -10,8 +10,8 @@ from string import Template
 
 import msgspec
 
-from opdiff.answers.measurement import Measurement
 from opdiff.files import check_own, write_atomically
+from opdiff.record.measurement import Measurement
 from opdiff.report.page.index import index_of
 from opdiff.report.page.listings import Steps, listings
 from opdiff.report.page.pairs import pair_chunks

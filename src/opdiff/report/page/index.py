@@ -5,16 +5,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from opdiff.answers.advice import LEADS, STANDINGS, gravest_first, standing_of
-from opdiff.answers.measurement import FRAMEWORKS, Measurement
 from opdiff.answers.names import SHORT_FORMS
 from opdiff.catalogue.tables import usage
 from opdiff.inputs import dtypes
-from opdiff.language.glossary import entries
-from opdiff.record.model import Finding, PairResult
+from opdiff.language.catalog import chinese
+from opdiff.record.finding import Finding
+from opdiff.record.measurement import FRAMEWORKS, Measurement
+from opdiff.record.model import PairResult
 from opdiff.report.page.lines import traced_lines
 from opdiff.report.page.listings import Steps
 from opdiff.report.page.pairs import chunk_of
-from opdiff.report.page.texts import Text, both, measured
+from opdiff.report.page.texts import Bilingual, both, worded
 from opdiff.report.phrases import CLAIMS, FAULTS, VARIES
 
 _MOST_MET = 10
@@ -40,7 +41,7 @@ def index_of(
         "claims": CLAIMS,
         "faults": FAULTS,
         "varies": VARIES,
-        "chinese": entries("interface"),
+        "chinese": chinese(),
     }
 
 
@@ -152,7 +153,7 @@ def _most_met(columns: Sequence[Measurement]) -> list[dict[str, Any]]:
                     "to": pair.target_api,
                     "id": likely[0].id,
                     "kind": likely[0].kind,
-                    "when": measured(likely[0].when),
+                    "when": worded(likely[0].worded),
                 }
                 met[pair.torch_api].setdefault(place, entry)
     apis = sorted(met, key=lambda api: (-usage()[api], api))[:_MOST_MET]
@@ -167,8 +168,8 @@ def _is_likely(finding: Finding) -> bool:
     return finding.severity == "silent" and not finding.slight and not finding.erratic and is_plain
 
 
-def _notices(columns: Sequence[Measurement], failures: Mapping[str, str]) -> Iterator[Text]:
-    def notice(template: str, **values: str) -> Text:
+def _notices(columns: Sequence[Measurement], failures: Mapping[str, str]) -> Iterator[Bilingual]:
+    def notice(template: str, **values: str) -> Bilingual:
         return both(lambda t: t(template, **values))
 
     for name, why in failures.items():
@@ -194,9 +195,5 @@ def _notices(columns: Sequence[Measurement], failures: Mapping[str, str]) -> Ite
                 )
             continue
         used = column.run.baselines.get(column.target)
-        if not (used and used.exact):
-            yield notice(
-                "There is no baseline for {name}, so nothing fails the run.", name=column.title
-            )
         if used and not used.exact and len(columns) == len({c.target for c in columns}):
             yield notice("“New” is measured against the nearest baseline, {name}.", name=used.name)

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-from opdiff.answers.measurement import Measurement
-from opdiff.record.model import Finding, TracedLine
-from opdiff.report.page.texts import both, measured
+from opdiff.record.finding import Finding
+from opdiff.record.measurement import Measurement
+from opdiff.record.model import TracedLine
+from opdiff.report.page.texts import worded
 from opdiff.report.traced import coverage_of, doubts_about, findings_by_line
 
 
@@ -26,8 +27,8 @@ def _line(line: TracedLine, found: dict[str, Finding]) -> dict[str, Any]:
         "calledAt": line.called_at,
         "calls": line.calls,
         "replayed": line.replayed,
-        "changes": [measured(change) for change in line.changes],
-        "doubts": [measured(doubt) for doubt in doubts_about(line)],
+        "changes": [worded(change) for change in line.changes],
+        "doubts": [worded(doubt) for doubt in doubts_about(line)],
         "outcomes": [
             {
                 "target": o.target,
@@ -45,6 +46,6 @@ def _finding(finding: Finding) -> dict[str, Any]:
         "id": finding.id,
         "kind": finding.kind,
         "severity": finding.severity,
-        "summary": both(lambda t: t.summary(finding)),
+        "summary": worded(finding.summary_text),
         "mended": finding.fix is not None,
     }

@@ -6,13 +6,14 @@ from itertools import combinations, pairwise
 from typing import Any
 
 from opdiff.answers.advice import gravest_first
-from opdiff.answers.measurement import Measurement
 from opdiff.catalogue.tables import usage
-from opdiff.record import gate
-from opdiff.record.compare import Change, Changes, changes_between
-from opdiff.record.model import GRAVEST_FIRST, Finding, Gone, PairResult
+from opdiff.language.text import Text, text
+from opdiff.record.compare import Changes, changes_between
+from opdiff.record.finding import GRAVEST_FIRST
+from opdiff.record.measurement import Measurement
+from opdiff.record.model import Change
 from opdiff.report.changes import sections
-from opdiff.report.page.texts import measured
+from opdiff.report.page.texts import worded
 
 _ALL_COMPARED = 4
 """A target with more columns has only neighbours compared, and its first with its last."""
@@ -31,12 +32,13 @@ class Steps:
         for target, places in series.items():
             steps = [*pairwise(places), (places[0], places[-1])]
             steps = steps if len(places) > _ALL_COMPARED else list(combinations(places, 2))
-            observed = {p: {target: columns[p].as_baseline()} for p in places if steps}
+            observed = {p: {target: columns[p]} for p in places if steps}
             for old, new in steps:
                 self.changes[old, new] = changes_between(observed[old], observed[new])
             only = columns[places[0]]
             if not steps and only.run:
-                self.changes[BASELINE, places[0]] = _against_baseline(only)
+                own = (change for pair in only.pairs.values() for change in pair.changes)
+                self.changes[BASELINE, places[0]] = Changes.of(own)
 
     @property
     def places(self) -> list[tuple[int, int]]:
@@ -47,39 +49,6 @@ class Steps:
         before = self.changes.get((place - 1, place)) or self.changes.get((BASELINE, place))
         after = self.changes.get((place, place + 1))
         return {c.id for c in (before or Changes()).new}, {c.id for c in (after or Changes()).fixed}
-
-
-def _against_baseline(column: Measurement) -> Changes:
-    def change(pair: PairResult, found: Finding | Gone | None = None, note: str = "") -> Change:
-        made = Change(
-            torch_api=pair.torch_api, target=pair.target, target_api=pair.target_api, note=note
-        )
-        if found:
-            made.id, made.kind, made.when = found.id, found.kind, found.when
-            made.severity = found.severity if isinstance(found, Finding) else ""
-        return made
-
-    changes = Changes()
-    baseline = column.run.baselines.get(column.target) if column.run else None
-    for pair in column.pairs.values():
-        for finding in (f for f in pair.findings if f.new):
-            made = change(pair, finding, gate.excuse(finding, pair, baseline))
-            if not made.note and gate.fails(pair, baseline):
-                made.fails, made.note = True, "it fails the run"
-            changes.new.append(made)
-        if gate.stopped_running(pair):
-            made = change(pair, note=f"was {pair.baseline_status}, now {pair.status}")
-            if gate.fails(pair, baseline):
-                made.fails, made.note = True, f"{made.note}; it fails the run"
-            changes.changed.append(made)
-        for gone in pair.gone:
-            if gone.agrees:
-                changes.fixed.append(change(pair, gone, "its input ran and agreed"))
-            elif gone.now:
-                changes.changed.append(change(pair, gone, f"its input now gives {gone.now}"))
-            else:
-                changes.unconfirmed.append(change(pair, gone))
-    return changes
 
 
 def listings(columns: Sequence[Measurement], steps: Steps) -> dict[str, object]:
@@ -95,7 +64,7 @@ def listings(columns: Sequence[Measurement], steps: Steps) -> dict[str, object]:
                 "id": c.id,
                 "kind": c.kind,
                 "severity": c.severity,
-                "title": c.title if c.kind == "raises" else measured(c.title),
+                "title": worded(c.heading or c.title),
                 "members": [(m.torch_api, m.target_api, m.finding) for m in c.members],
             }
             for c in column.causes
@@ -113,15 +82,20 @@ def _most_felt(change: Change) -> tuple[bool, int, int]:
 
 
 def _change(change: Change, old: int, new: int) -> dict[str, Any]:
+    note = change.remark
+    if change.fails and old == BASELINE:
+        note = text("{a}; {b}", a=note, b=Text("it fails the run"))
     return {
         "api": change.torch_api,
         "to": change.target_api,
-        "column": old if change.side == "old" else new,
+        "column": old if change.side == "old" and old != BASELINE else new,
         "id": change.id,
         "kind": change.kind,
         "severity": change.severity,
-        "when": measured(change.when),
-        "note": measured(change.note),
+        "when": worded(change.condition or ""),
+        "note": worded(note),
+        # A finding's are on its own card.
+        **({} if change.id else {"call": change.call, "reproducer": change.reproducer}),
     }
 
 
@@ -140,7 +114,7 @@ def _contradicted(column: Measurement) -> list[dict[str, Any]]:
                     "id": first.id if first else "",
                     "kind": first.kind if first else "",
                     "severity": first.severity if first else "",
-                    "when": measured(first.when if first else pair.reason),
+                    "when": worded(first.worded if first else pair.reason_text),
                     "count": len(ids),
                 }
             )

@@ -8,10 +8,11 @@ from typing import Any
 import msgspec
 
 from opdiff.answers.advice import Advice, advice_in, fix_of, gravest_first
-from opdiff.answers.measurement import Measurement
 from opdiff.catalogue.claims import TABLES
-from opdiff.record.model import Finding, Fix, PairResult, SharedCause
-from opdiff.report.page.texts import both, measured
+from opdiff.record.finding import Finding, Fix
+from opdiff.record.measurement import Measurement
+from opdiff.record.model import RAN, PairResult, SharedCause
+from opdiff.report.page.texts import both, worded
 
 _CHUNKS = 64
 _URLS = {table.title: table.url for table in TABLES.values()}
@@ -29,7 +30,7 @@ def pair_chunks(columns: Sequence[Measurement]) -> dict[str, object]:
         for api, pairs in column.by_api.items():
             chunks[f"pairs-{chunk_of(api)}"][api][place] = {
                 "advice": _advice(advice_in(column, api)),
-                "pairs": [_pair(pair, column.is_bare(pair), cause_of) for pair in pairs],
+                "pairs": [_pair(pair, cause_of) for pair in pairs],
             }
     return dict(chunks)
 
@@ -38,14 +39,15 @@ def _advice(advice: Advice | None) -> dict[str, Any] | None:
     if advice is None:
         return None
     fields = msgspec.structs.asdict(advice)
-    return {"stillWrong": [measured(when) for when in fields.pop("still_wrong")], **fields}
+    del fields["still_wrong"]
+    return {"stillWrong": [worded(flaw.text) for flaw in fields.pop("flaws")], **fields}
 
 
-def _pair(pair: PairResult, is_bare: bool, cause_of: dict[str, SharedCause]) -> dict[str, Any]:
+def _pair(pair: PairResult, cause_of: dict[str, SharedCause]) -> dict[str, Any]:
     return {
         "to": pair.target_api,
-        "bare": is_bare,
-        "reason": measured(pair.reason),
+        "bare": pair.bare and pair.status in RAN,
+        "reason": worded(pair.reason_text),
         "undocumented": pair.undocumented,
         "claims": [
             {
@@ -54,7 +56,7 @@ def _pair(pair: PairResult, is_bare: bool, cause_of: dict[str, SharedCause]) -> 
                 "claim": c.claim,
                 "absent": c.absent,
                 "verdict": c.verdict,
-                "because": measured(c.because),
+                "because": worded(c.grounds or c.because),
             }
             for c in pair.claims
         ],
@@ -70,13 +72,19 @@ def _pair(pair: PairResult, is_bare: bool, cause_of: dict[str, SharedCause]) -> 
         "policy": pair.policy,
         "computedOn": pair.computed_on,
         "dtypes": pair.dtypes,
-        "limits": [measured(limit) for limit in pair.limits],
+        "limits": [worded(gap) for gap in pair.gaps],
         "unvaried": pair.unvaried,
-        "notes": [(measured(note), count) for note, count in pair.notes.items()],
-        "examples": [(e.title, [measured(text) for text in e.differences]) for e in pair.examples],
-        "varies": pair.has_varied,
-        "intermittent": [measured(what) for what in pair.intermittent],
-        "gone": [(g.kind, measured(g.when), g.agrees, bool(g.now)) for g in pair.gone],
+        "notes": [(worded(note), count) for note, count in pair.notes.items()],
+        "examples": [
+            (e.title, [worded(text) for text in e.texts or e.differences]) for e in pair.examples
+        ],
+        "varies": pair.unsteady,
+        "intermittent": [worded(what) for what in pair.flukes],
+        "gone": [
+            (c.kind, worded(c.condition or c.when), c.section)
+            for c in pair.changes
+            if c.side == "old"
+        ],
         "findings": [_finding(f, cause_of.get(f.id)) for f in gravest_first(pair.findings)],
     }
 
@@ -84,7 +92,7 @@ def _pair(pair: PairResult, is_bare: bool, cause_of: dict[str, SharedCause]) -> 
 def _fix(fix: Fix | None) -> dict[str, Any] | None:
     if fix is None:
         return None
-    limits = [measured(limit) for limit in fix.limits]
+    limits = [worded(flaw.text) for flaw in fix.flaws]
     return {
         "code": fix.code,
         "verified": fix.verified,
@@ -110,10 +118,12 @@ def _finding(finding: Finding, cause: SharedCause | None) -> dict[str, Any]:
         "erratic",
     )
     return {name: getattr(finding, name) for name in plain} | {
-        "when": measured(finding.when),
-        "also": [measured(when) for when in finding.also],
-        "unless": measured(finding.unless),
-        "summary": both(lambda t: t.summary(finding)),
+        "when": worded(finding.worded),
+        "also": [worded(when) for when in finding.further],
+        "unless": both(
+            lambda t: t.exceptions(finding.exceptions) if t.language == "zh" else finding.unless
+        ),
+        "summary": worded(finding.summary_text),
         "fixedIn": finding.fixed_in,
         "mended": finding.fix is not None,
         "cause": cause and (cause.id, len(cause.members)),

@@ -2,16 +2,17 @@
 
 from collections.abc import Callable
 
+from opdiff.language.text import Condition, Text
 from opdiff.language.translator import Translator
 
-Text = str | tuple[str, str]
+Bilingual = str | tuple[str, str]
 """The same in both languages, or English and Chinese."""
 
 
-def both(say: Callable[[Translator], str]) -> Text:
+def both(say: Callable[[Translator], str]) -> Bilingual:
     english, chinese = say(Translator("en")), say(Translator("zh"))
     return english if english == chinese else (english, chinese)
 
 
-def measured(text: str) -> Text:
-    return both(lambda t: t.measured(text))
+def worded(said: str | Text | Condition) -> Bilingual:
+    return both(lambda t: t(said))

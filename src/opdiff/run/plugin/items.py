@@ -1,5 +1,6 @@
 """One pytest item for each pair."""
 
+import gc
 import math
 import time
 from collections.abc import Generator, Iterator
@@ -10,9 +11,8 @@ import msgspec
 import pytest
 
 from opdiff.catalogue.model import Pair, Row
-from opdiff.record import gate
 from opdiff.record.model import OUT_OF_TIME, PairResult
-from opdiff.report.text import describe_finding, describe_news
+from opdiff.report.text import describe_failure, describe_finding
 from opdiff.run.entries import blank_result, unrun_result
 from opdiff.run.plugin import cases_folder
 from opdiff.run.preflight import Run
@@ -32,14 +32,14 @@ class Suite:
         self._runner = Runner(run, number=number)
         self._deadline = time.monotonic() + (run.settings.budget or math.inf)
 
-    def examine(self, row: Row) -> PairResult:
+    def result_of(self, row: Row) -> PairResult:
         if self._objection:
             return msgspec.structs.replace(
                 blank_result(row, "harness-error"), reason=self._objection
             )
         if isinstance(row, Pair) and time.monotonic() > self._deadline:
-            return unrun_result(row, OUT_OF_TIME)
-        return self._runner.examine(row)
+            return msgspec.structs.replace(unrun_result(row, OUT_OF_TIME), lacks="time")
+        return self._runner.result_of(row)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collect_directory(self, path: Path, parent: pytest.Collector) -> Any:
@@ -59,6 +59,10 @@ class Suite:
             setattr(report, RESULT_ATTRIBUTE, msgspec.json.encode(item.result).decode())
             item.result = None
         return report
+
+    def pytest_collection_finish(self) -> None:
+        # The catalogue and the items stay to the end, so the collector need not walk them again.
+        gc.freeze()
 
     def pytest_unconfigure(self) -> None:
         self._runner.close()
@@ -83,11 +87,15 @@ class PairItem(pytest.Item):
             self.extra_keyword_matches.update(pair.case.family.split("."))
 
     def runtest(self) -> None:
-        self.result = result = self.suite.examine(self.pair)
+        self.result = result = self.suite.result_of(self.pair)
         if result.status == "harness-error":
             pytest.fail(f"harness error, not a finding: {result.reason}", pytrace=False)
-        if gate.fails(result, self.suite.run.baselines[result.target]):
-            pytest.fail(describe_news(result), pytrace=False)
+        if result.fails:
+            run = self.suite.run
+            pytest.fail(
+                describe_failure(result, run.baselines[result.target], run.settings.out),
+                pytrace=False,
+            )
         if result.findings:
             pytest.xfail("; ".join(map(describe_finding, result.findings)))
         if result.status == "missing":

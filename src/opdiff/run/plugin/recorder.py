@@ -13,7 +13,7 @@ import pytest
 from msgspec.structs import replace
 
 from opdiff.errors import OpdiffError
-from opdiff.record import gate
+from opdiff.record.compare import exit_status
 from opdiff.record.model import PairResult, Results
 from opdiff.report.text import seed_line, summary_lines
 from opdiff.run.entries import blank_result
@@ -105,7 +105,7 @@ class Recorder:
             session.exitstatus = 2
         elif session.exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.NO_TESTS_COLLECTED):
             # The pairs that a resumed run took over count too.
-            session.exitstatus = gate.exit_status(self.results)
+            session.exitstatus = exit_status(self.results)
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
         if self.results:
@@ -116,10 +116,11 @@ class Recorder:
     def closing_lines(self, lists_news: bool = True) -> list[str]:
         assert self.results is not None
         assert self._output
+        folder = click.format_filename(self._run.settings.out)
         page = click.format_filename(Path(self._run.settings.out) / "index.html")
         last = f"opdiff: {self.failure}" if self.failure else f"Report: {page}"
         kept = map(click.format_filename, displacement_lines(self._output.folder))
-        return [*summary_lines(self.results, lists_news), *kept, last]
+        return [*summary_lines(self.results, folder, lists_news), *kept, last]
 
 
 def _restore(handler: Any) -> None:

@@ -10,13 +10,13 @@ from msgspec import Struct
 from opdiff.answers.advice import gravest_first, standing_of
 from opdiff.answers.claims import Evidence, weigh
 from opdiff.answers.existence import exists
-from opdiff.answers.measurement import Measurement
-from opdiff.answers.stored import measured_with
 from opdiff.catalogue.claims import Claim
 from opdiff.catalogue.model import Pair
 from opdiff.catalogue.pairs import all_pairs
-from opdiff.record.gate import RAN
-from opdiff.record.model import Finding, PairResult
+from opdiff.language.translator import english
+from opdiff.record.finding import Finding
+from opdiff.record.measurement import Measurement
+from opdiff.record.model import RAN, PairResult
 from opdiff.tools.audit.notes import PROMISES, claim_of, denies_counterpart
 from opdiff.tools.audit.table import TableRow, Unreadable
 
@@ -60,7 +60,7 @@ class Audit(Struct):
 def audit(table: Sequence[TableRow | Unreadable], columns: Mapping[str, Measurement]) -> Audit:
     """`columns` are by target, and the rows have theirs."""
     rows = [_audited(row, columns[row.target]) for row in table if isinstance(row, TableRow)]
-    measured = {target: measured_with(column.identity) for target, column in columns.items()}
+    measured = {target: english(column.identity.versions) for target, column in columns.items()}
     return Audit(measured, rows, [row for row in table if isinstance(row, Unreadable)])
 
 
@@ -152,12 +152,7 @@ def _no_counterpart(row: TableRow, column: Measurement) -> _Judged:
 def _measured(claim: Claim, pair: PairResult, column: Measurement) -> _Judged:
     is_converted = _is_converted(pair, column)
     is_promised = not pair.claims or any(own.claim in PROMISES for own in pair.claims)
-    evidence = Evidence(
-        pair,
-        is_converted=is_converted,
-        is_compiled=column.identity.mode == "compiled",
-        is_bare=column.is_bare(pair),
-    )
+    evidence = Evidence(pair, column.identity, is_converted)
     if claim.claim == "composed":
         return "uncovered", "The row names an API, but says that there is none.", []
     if claim.claim in PROMISES and is_converted and not is_promised:
@@ -165,7 +160,8 @@ def _measured(claim: Claim, pair: PairResult, column: Measurement) -> _Judged:
     is_vague = claim.claim == "subset" and not claim.absent
     if is_vague:
         claim = replace(claim, absent=tuple(name for own in pair.claims for name in own.absent))
-    verdict, because, findings = weigh(claim, evidence)
+    verdict, grounds, findings = weigh(claim, evidence)
+    because = english(grounds)
     if is_vague and verdict == "contradicted":
         # Paddle files a pair under "torch has more parameters" whatever else its page admits.
         if any(own.claim == "differs" for own in pair.claims):

@@ -18,8 +18,8 @@ from opdiff.catalogue.signature import parse_signature
 from opdiff.errors import CaseError
 from opdiff.inputs.choices import label_of
 from opdiff.inputs.values import OMIT, Spread, Tensor, Use
-from opdiff.language.conditions import read_condition
-from opdiff.record.model import Finding
+from opdiff.language.options import subject
+from opdiff.record.finding import Finding
 from opdiff.search.positions import by_position
 from opdiff.search.space import Space
 from opdiff.tools.scan.uses import UNKNOWN, Usage
@@ -39,7 +39,7 @@ class Chance(enum.IntEnum):
 _UNSEEN: Any = object()
 """An argument that the call does not show, but that may come from elsewhere."""
 _LEFT_OUT = "is left out"
-_OF_LABELS = "the gradient for target"
+_LABELS = "target"
 """A loss's target seldom takes part in training."""
 _COMMON = re.compile(
     r"is [234]-d|is batched|has mixed signs|has -100|are named norm\..*|is in (eval|training) mode"
@@ -76,7 +76,7 @@ class Conditions:
         chances = [(self._of_all(condition, arguments), when) for condition, when in worded]
         # One without conditions needs a certain earlier call, or is a fixed example.
         best, when = max(chances, key=lambda item: item[0], default=(Chance.RARE, finding.when))
-        is_rare = finding.explored or finding.erratic or finding.summary.startswith(_OF_LABELS)
+        is_rare = finding.explored or finding.erratic or finding.tensor == _LABELS
         return min(best, Chance.RARE) if is_rare else best, when
 
     def _of_all(
@@ -115,24 +115,22 @@ class Conditions:
 
     def _is_excepted(self, finding: Finding, arguments: Mapping[str, Any]) -> bool:
         """An exception was only tried on the witness, so it counts only for the very literal."""
-        subject = ""
-        for term in read_condition(finding.unless) or ():
-            subject = term.subject or subject
-            if term.label == label_of(arguments.get(subject, UNKNOWN)):
-                return True
-        return False
+        return any(
+            label_of(arguments.get(subject(name), UNKNOWN)) in labels
+            for name, labels in finding.exceptions.items()
+        )
 
     def _clause(self, name: str, labels: Sequence[str], arguments: Mapping[str, Any]) -> Chance:
         menu = self._menus.get(name)
         if menu is None or (self._sets_modes and list(labels) == [Use.AS_BUILT.value]):
             return Chance.RARE
-        subject, _, facet = name.partition(".")
-        value = arguments.get(subject, UNKNOWN)
-        if facet and subject in arguments and (value is OMIT or value is None):
+        argument, _, facet = name.partition(".")
+        value = arguments.get(argument, UNKNOWN)
+        if facet and argument in arguments and (value is OMIT or value is None):
             return Chance.NONE
-        if facet or subject not in arguments:
+        if facet or argument not in arguments:
             chance = _of_data(menu, labels)
-            is_optional = self._default(subject) is not UNKNOWN
+            is_optional = self._default(argument) is not UNKNOWN
             return min(chance, Chance.RARE) if value is _UNSEEN and is_optional else chance
         return self._of_argument(name, menu, labels, value)
 

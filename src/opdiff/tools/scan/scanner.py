@@ -11,8 +11,8 @@ from opdiff.answers.advice import is_usable
 from opdiff.answers.stored import newest_for_each
 from opdiff.catalogue.model import Case
 from opdiff.record.baseline import BaselineFile
-from opdiff.record.gate import RAN
-from opdiff.record.model import GRAVEST_FIRST, Finding, Kind, PairResult, Severity
+from opdiff.record.finding import GRAVEST_FIRST, Finding, Kind, Severity
+from opdiff.record.model import RAN, PairResult
 from opdiff.tools.scan.conditions import Chance, Conditions
 from opdiff.tools.scan.sources import Unit, Unparsed, read_units
 from opdiff.tools.scan.uses import Usage, Vocabulary, sets_modes, uses_in
@@ -123,6 +123,8 @@ class Scanner:
         self._case_of = case_of
         self._whole = whole
         self._conditions: dict[str, Conditions] = {}
+        self._met: dict[str, list[tuple[PairResult, Finding, Chance, str]]] = {}
+        """By call: what is known of its arguments seldom differs from line to line."""
 
     def scan(self) -> Scan:
         uses, unparsed = self._code.uses, self._code.unparsed
@@ -186,8 +188,11 @@ class Scanner:
     def _alerts(
         self, use: Usage, place: Place, pairs: Sequence[PairResult]
     ) -> Iterator[tuple[Alert, bool]]:
-        weighed = ((p, f, *self._chance(use, p, f)) for p in pairs for f in p.findings)
-        met = [item for item in weighed if item[2]]
+        call = repr((use.api, use.positional, use.keywords, use.is_open))
+        if call not in self._met:
+            weighed = ((p, f, *self._chance(use, p, f)) for p in pairs for f in p.findings)
+            self._met[call] = [item for item in weighed if item[2]]
+        met = self._met[call]
         troubled = {pair.target_api for pair, f, chance, _ in met if _matters(f, chance)}
         for pair, finding, chance, when in met:
             alert = Alert(

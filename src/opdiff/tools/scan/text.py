@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from opdiff.record.model import GRAVEST_FIRST
+from opdiff.record.finding import GRAVEST_FIRST
 from opdiff.report.phrases import printable
 from opdiff.tools.scan.scanner import Alert, Gap, Scan
 

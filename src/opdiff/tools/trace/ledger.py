@@ -5,15 +5,9 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from opdiff.catalogue.model import Pair
+from opdiff.record.finding import GRAVEST_FIRST, Finding
 from opdiff.record.masking import masked_source
-from opdiff.record.model import (
-    GRAVEST_FIRST,
-    Finding,
-    PairResult,
-    Status,
-    TracedLine,
-    TracedOutcome,
-)
+from opdiff.record.model import PairResult, Status, TracedLine, TracedOutcome
 from opdiff.run.entries import blank_result
 from opdiff.tools.trace.recording import Line, Record
 from opdiff.tools.trace.replaying import Replay
@@ -55,7 +49,7 @@ class Ledger:
         if pair.name not in self.pairs:
             result = self.pairs[pair.name] = blank_result(pair, "untested")
             for claim in result.claims:
-                claim.because = "A trace does not judge claims."
+                claim.because, claim.grounds = "A trace does not judge claims.", None
         return self.pairs[pair.name]
 
     def skip(self, record: Record, reason: str) -> None:

@@ -11,11 +11,13 @@ import numpy as np
 
 from opdiff.catalogue.model import Pair
 from opdiff.files import write_atomically
+from opdiff.language.text import Text, text, verbatim
+from opdiff.language.translator import english
 from opdiff.oracle.verdict import Aspect, Difference, Verdict
+from opdiff.record.finding import Finding
 from opdiff.record.inputs import INPUTS_FOLDER
 from opdiff.record.masking import masked
-from opdiff.record.model import Finding
-from opdiff.search import wording
+from opdiff.search import printing
 from opdiff.search.describe import write_finding
 from opdiff.search.divergence import Divergence
 from opdiff.search.trials import Trials
@@ -57,9 +59,9 @@ class PrivateFiles:
         code = masked(trials.side.call_text(call))
         return msgspec.structs.replace(
             whole,
-            call=wording.call_text(call, code, with_values=False),
-            expected=wording.outcome_text(verdict.expected, with_values=False),
-            actual=wording.outcome_text(verdict.actual, with_values=False),
+            call=printing.call_text(call, code, with_values=False),
+            expected=printing.outcome_text(verdict.expected, with_values=False),
+            actual=printing.outcome_text(verdict.actual, with_values=False),
             reproducer=loader,
             new=False,
         )
@@ -74,7 +76,7 @@ class PrivateFiles:
         return name
 
 
-def _summary(aspect: Aspect, difference: Difference, verdict: Verdict) -> str:
+def _summary(aspect: Aspect, difference: Difference, verdict: Verdict) -> Text:
     aspect = difference.like or aspect
     if aspect in _NAME_NO_VALUE:
         return difference.summary
@@ -84,12 +86,14 @@ def _summary(aspect: Aspect, difference: Difference, verdict: Verdict) -> str:
     )
     expected, actual = (None if side is None else side.data for side in (ours, theirs))
     if aspect not in _OF_ELEMENTS or expected is None or actual is None:
-        return masked(difference.summary)
+        return verbatim(masked(english(difference.summary)))
     expected, actual = expected.astype(complex), actual.astype(complex)
     finite = np.isfinite(expected) & np.isfinite(actual)
     if aspect is Aspect.NONFINITE:
         alike = (expected == actual) | (np.isnan(expected) & np.isnan(actual))
-        return f"NaN or infinity differs in {(~finite & ~alike).sum()} of {finite.size} elements"
+        count = (~finite & ~alike).sum()
+        return text("NaN or infinity differs in {n} of {m} elements", n=count, m=finite.size)
     gap = abs(actual[finite] - expected[finite]).max()
     scale = max(abs(side[finite]).max() for side in (expected, actual))
-    return f"off by up to {gap:.2g}, or {100 * gap / scale:.3g}% of the largest element"
+    template = "off by up to {raw}, or {name}% of the largest element"
+    return text(template, raw=f"{gap:.2g}", name=f"{100 * gap / scale:.3g}")

@@ -55,7 +55,7 @@ def rebuilt(
         rate := next((n for n in _DROPOUTS if _has_dropout(call, n, space)), "")
     ):
         call.arguments[rate] = 0.0
-        return call, f"with {rate}=0, since the random numbers differ by design"
+        return call, "without dropout, since the random numbers differ by design"
     return call, ""
 
 

@@ -8,11 +8,14 @@ import numpy as np
 from opdiff.catalogue.forms import is_in_place
 from opdiff.catalogue.model import Pair
 from opdiff.inputs.choices import Sample
+from opdiff.language.text import Condition, Phase, Text
+from opdiff.language.translator import english
 from opdiff.oracle.verdict import Aspect, Note, Verdict
 from opdiff.programs.binding import Installed
 from opdiff.programs.spellings import Bound, naming
+from opdiff.record.finding import Finding, Fix
 from opdiff.record.masking import masked
-from opdiff.record.model import Finding, Fix, PairResult, Phase, Status
+from opdiff.record.model import PairResult, Status
 from opdiff.search.divergence import KINDS, Divergence, severity_of
 from opdiff.search.fixes import fixed
 from opdiff.search.phases import trials_for
@@ -57,7 +60,7 @@ class Replayer:
         self._describe(forward, installed, sample)
         verdict = forward.verdict(sample)
         if refusal := verdict.differences.get(Aspect.REFUSED):
-            return Replay("unsupported", masked(refusal.summary))
+            return Replay("unsupported", masked(english(refusal.summary)))
         self._reword_augmented(verdict, record)
         if not verdict.judged or (Note.INCONCLUSIVE in verdict.notes and not verdict.differences):
             return Replay("untested", Note.INCONCLUSIVE.value)
@@ -88,7 +91,7 @@ class Replayer:
         if record.stores_item:
             del verdict.differences[Aspect.MUTATION]
         else:
-            verdict.differences[Aspect.MUTATION] = replace(difference, summary=_ONLY_REBINDS)
+            verdict.differences[Aspect.MUTATION] = replace(difference, summary=Text(_ONLY_REBINDS))
 
     @property
     def _is_augmented(self) -> bool:
@@ -100,8 +103,8 @@ class Replayer:
             if aspect in KINDS and self._counts(aspect, verdict):
                 needs_alias = aspect is Aspect.MUTATION and self._is_augmented
                 severity = severity_of(aspect, difference, needs_edge_input=needs_alias)
-                when = "in the backward pass, " * (trials.phase == "backward") + f"at {place}"
-                divergence = Divergence(aspect, sample, severity, when, phase=trials.phase)
+                condition = Condition(phase=trials.phase, circumstance="line", detail=place)
+                divergence = Divergence(aspect, sample, severity, condition)
                 yield self.files.finding(self.pair, trials, divergence, verdict)
 
     def _counts(self, aspect: Aspect, verdict: Verdict) -> bool:

@@ -10,6 +10,8 @@ import subprocess
 from pathlib import Path
 
 _ASCEND = "/usr/local/Ascend"
+_CAPS = ("ATEN_CPU_CAPABILITY", "ONEDNN_MAX_CPU_ISA", "DNNL_MAX_CPU_ISA")
+"""These keep kernels from the widest instructions."""
 
 
 def processor() -> str:
@@ -18,7 +20,8 @@ def processor() -> str:
     words = set(info.read_text().split()) if info.exists() else set()
     makers = words & {"GenuineIntel", "AuthenticAMD", "HygonGenuine"}
     widest = next((name for name in ("avx512f", "avx2", "sve", "asimd") if name in words), "")
-    return " ".join([*makers, widest]).strip()
+    caps = [f"{name}={os.environ[name]}" for name in _CAPS if os.environ.get(name)]
+    return " ".join([*makers, widest, *caps]).strip()
 
 
 def system_software(device: str) -> dict[str, str]:

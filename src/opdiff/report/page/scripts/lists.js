@@ -53,8 +53,9 @@ async function changesView() {
     aside(parts[part]),
     longList(wanted(part), (item) => [
       pairLink(item.api, columns[item.column], item.to, item.id),
-      h("p", null, item.severity && tag(item.severity), " ", item.id && condition(item), " ",
+      h("p", null, item.severity && tag(item.severity), " ", item.kind && condition(item), " ",
         item.note && h("small", null, `(${say(item.note)})`)),
+      item.reproducer && [h("pre", null, item.call), folded(t("Reproducer"), copyable(item.reproducer, t("Copy the script")))],
     ]),
   ];
 }

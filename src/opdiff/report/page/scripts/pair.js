@@ -41,9 +41,9 @@ function verdict(cell, pair) {
 }
 
 const bareNotice = (detailed) => h("p", { class: "notice" },
-  t("For this version, only the conditions and inputs were stored."), " ",
+  t("For this version, no fixes or dtypes were stored."), " ",
   detailed && link(pairAddress(detailed.api, detailed.column, detailed.to),
-    t("Outputs, reproducers and any fix are under {name}.", { name: detailed.column.title })));
+    t("Any fix is under {name}.", { name: detailed.column.title })));
 
 function fixBlock(fix, pair) {
   const mends = { count: pair.findings.filter((finding) => finding.mended).length, all: pair.findings.length };
@@ -84,8 +84,8 @@ function facts(api, pair) {
     [t("Samples with a note"), pair.notes.map(([note, count]) => `${say(note)} (${count})`).join("; ")],
     [t("Fixed examples"), pair.examples.length && list(pair.examples.map(([title, found]) => `${title}: ${found.map(say).join("; ") || t("agrees")}`))],
     [t("Seen once, but not in a fresh process"), pair.intermittent.length && list(pair.intermittent.map(say))],
-    [t("In the baseline, but not here"), pair.gone.length && list(pair.gone.map(([kind, when, agrees, differs]) =>
-      [condition({ kind, when }), flag(agrees ? t("fixed") : differs ? t("changed") : t("unconfirmed"))]))],
+    [t("In the baseline, but not here"), pair.gone.length && list(pair.gone.map(([kind, when, fate]) =>
+      [condition({ kind, when }), flag(t(fate))]))],
   ].filter(([, content]) => content && content.length !== 0);
   return rows.length && h("dl", null, rows.map(([title, content]) => [h("dt", null, title), h("dd", null, content)]));
 }
