@@ -18,7 +18,7 @@ from opdiff.oracle.verdict import Aspect
 from opdiff.record.finding import Witness
 from opdiff.record.schema import SCHEMA_FILE
 from opdiff.record.store import write_results
-from opdiff.search.ports import documented_port
+from opdiff.search.ports import possible_ports
 from opdiff.search.reference import Reference
 from opdiff.search.space import Space
 from opdiff.workers.worker import Worker
@@ -116,7 +116,7 @@ def test_a_slow_call_is_no_hang_in_a_pair_that_has_one(buggy_torch):
     ):
         target.known_hangs.add((pair.torch_api, pair.target_api))
         reference = Reference(space, pair.torch_api, torch)
-        trials = documented_port(pair, reference, target, reference.installed, [])
+        (trials,) = possible_ports(pair, reference, target, reference.installed)
         assert trials.verdict(space.plainest).shows(Aspect.HANG)
         assert trials.confirm(space.plainest).shows(Aspect.HANG) is False
 

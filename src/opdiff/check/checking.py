@@ -8,10 +8,11 @@ from opdiff.catalogue.model import Pair
 from opdiff.check.bench import Bench
 from opdiff.check.corpus import Input
 from opdiff.check.expectations import Expectations
+from opdiff.check.fingerprints import fingerprint
 from opdiff.language.text import Condition, Text, text
 from opdiff.oracle.verdict import Aspect
 from opdiff.record.finding import Finding
-from opdiff.record.outcomes import ANY, UNJUDGED, Allowed, described, is_better, is_worse
+from opdiff.record.outcomes import ANY, UNJUDGED, Allowed, described, input_key, is_better, is_worse
 from opdiff.search import history
 from opdiff.search.describe import write_finding
 from opdiff.search.divergence import Divergence, severity_of
@@ -31,6 +32,11 @@ class Check:
         self.seen: dict[Input, str] = {}
         self.allowed: Allowed = {}
         """What a baseline made of this run will allow."""
+        self.fingerprints: dict[str, str] = {}
+        self.recognised: set[str] = set()
+        """The keys of the inputs that gave the very output that was accepted."""
+        self.is_quick = False
+        """The baseline's verdicts stand, so only the other inputs were set against torch."""
         self.changed: set[Input] = set()
         """Their outcome is another than the baseline's, and fresh processes repeat it."""
         self.evidence: dict[str, Finding] = {}
@@ -43,8 +49,17 @@ class Check:
                     trials.expect_hangs()
                 self.seen[item] = self.bench.outcome(item)
                 self.allowed[item.key] = {self.seen[item]}
+                self.fingerprints[item.key] = fingerprint(trials.gave.get(item.sample))
+
+    def has_recognised(self, finding: Finding) -> bool:
+        return input_key(finding.phase, finding.witness.call) in self.recognised
 
     def settle(self, expected: Expectations, inputs: Sequence[Input]) -> None:
+        for alike in self.surprises(expected, inputs):
+            self._settle(alike, expected)
+
+    def surprises(self, expected: Expectations, inputs: Sequence[Input]) -> list[list[Input]]:
+        """Those that went the same way are together. The others keep what they were allowed."""
         surprises: dict[object, list[Input]] = defaultdict(list)
         for item in filter(self.seen.__contains__, inputs):
             now, before = self.seen[item], expected.of(item)
@@ -56,8 +71,7 @@ class Check:
                 self.flukes.append(text("{a}; {b}", a=_told(item, now), b=_BY_PROCESSOR))
             elif is_worse(now, before) or (is_stored and is_better(now, before)):
                 surprises[item.phase, frozenset(before), now].append(item)
-        for alike in surprises.values():
-            self._settle(alike, expected)
+        return list(surprises.values())
 
     def alone(self, is_thorough: bool = False) -> Iterator[Bench]:
         """Fresh processes, the first like that of a reproducer."""

@@ -30,7 +30,7 @@ _DIFFERENTIATED_EVERY = 5
 """Of the mixtures."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Input:
     phase: Phase
     sample: Sample

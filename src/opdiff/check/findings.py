@@ -48,9 +48,12 @@ class Findings:
             key = input_key(known.phase, known.witness.call)
             is_luck = self._is_unsteady and damaged.get(key)
             may_hide = bool(known.allowance or known.marginal or key in varying or is_luck)
-            if finding := confirmed(known, self._pair, self._corpus, self._check):
+            is_kept = may_hide and bool(self._known and self._known.same_build)
+            if (is_kept and check.is_quick) or (key in check.recognised and not may_hide):
+                self._confirmed[id] = replace(known)
+            elif finding := confirmed(known, self._pair, self._corpus, self._check):
                 self._confirmed[id] = finding
-            elif may_hide and self._known and self._known.same_build:
+            elif is_kept:
                 self._confirmed[id] = replace(known, torch_rejects=self._is_rejected(known))
             elif not may_hide:
                 are_all_there = False

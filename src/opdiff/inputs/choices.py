@@ -86,11 +86,11 @@ class Sample:
     sizes: Mapping[str, tuple[int, int]] = field(default_factory=dict)
     """(least allowed, taken) for every size that was drawn."""
 
-    @property
+    @cached_property
     def is_invalid(self) -> bool:
         return any(label in self.offered[name].invalid for name, label in self.choices.items())
 
-    @property
+    @cached_property
     def is_ordinary(self) -> bool:
         return not any(label in self.offered[name].edges for name, label in self.choices.items())
 

@@ -153,6 +153,8 @@ class PairResult(Struct, kw_only=True):
     findings: list[Finding] = []
     outcomes: dict[str, str] = {}
     """For each outcome, the keys of the inputs that may have it. `any` is for those that vary."""
+    fingerprints: str = ""
+    """Hashes of the outputs behind `outcomes`. With them a check need not ask torch again."""
     changes: list[Change] = []
     """Against the baseline."""
     evidence: dict[str, Finding] = {}

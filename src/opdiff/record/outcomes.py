@@ -100,6 +100,11 @@ def differs(outcome: str) -> bool:
     return not _is_within(outcome, AGREES)
 
 
+def aspects_in(outcome: str) -> set[str]:
+    """Those in which it differs, for whichever argument."""
+    return {part.partition(":")[0] for part in outcome.split() if differs(part)}
+
+
 def is_damage(outcome: str) -> bool:
     is_gross = not _is_within(outcome, "accuracy")
     return is_gross and any(_is_within(outcome, damage) for damage in DAMAGE)

@@ -11,6 +11,8 @@ from opdiff.check.checking import Check
 from opdiff.check.corpus import Corpus, Input
 from opdiff.check.expectations import Expectations, Known, is_under, stray_findings
 from opdiff.check.findings import Findings
+from opdiff.check.fingerprints import grounds_of, sealed, unsealed
+from opdiff.check.recognition import Recognition
 from opdiff.check.variation import allow_what_varies
 from opdiff.check.witnesses import replayed
 from opdiff.language.translator import english
@@ -30,7 +32,7 @@ from opdiff.search.fixes import FixCheck, summed_up
 from opdiff.search.initial import Initial
 from opdiff.search.pair_search import PairSearch, SearchOptions
 from opdiff.search.parameters import unvaried
-from opdiff.search.ports import documented_port
+from opdiff.search.ports import documented_port, possible_ports
 from opdiff.search.reference import Reference
 from opdiff.search.search import Lead, Search
 from opdiff.search.trials import Trials
@@ -38,6 +40,8 @@ from opdiff.workers.pool import WorkerPool
 
 _CONSTRUCTORS = 3
 """Of a layer, whose initial weights the check draws."""
+Checked = tuple[Check, list[Input]]
+"""With the inputs that the baseline can be held to. There are none without a kernel."""
 
 
 class PairRun:
@@ -59,6 +63,7 @@ class PairRun:
         self._result = blank_result(pair, "untested")
         self._before = known.pair if known else blank_result(pair, "untested")
         self._stored = outcomes.unpacked(self._before.outcomes)
+        self._is_same_build = bool(known and known.same_build)
         self._implied: tuple[Expectations, list[Input]] | None = None
         """Where the baseline's format kept no outcomes: the inputs that its findings speak for."""
 
@@ -83,10 +88,10 @@ class PairRun:
             result.lacks = "reference"
             result.reason = f"the reference has no {pair.torch_api}; is its package installed?"
             return None
-        # Frameworks keep state between calls. A pair's result must not depend on which pairs
-        # happened to run before it.
-        worker.restart()
         worker.start()
+        worker.unrepeated_deaths.clear()
+        if any(finding.kind == "hang" for finding in self._before.findings):
+            worker.known_hangs.add((pair.torch_api, pair.target_api))
         installed = worker.describe(pair.target_api) if pair.target_api else Installed(True)
         result.torch_signatures = list(self._reference.installed.signatures)
         result.target_signatures = list(installed.signatures)
@@ -102,69 +107,119 @@ class PairRun:
         return installed
 
     def _measure(self, installed: Installed, stored: list[Finding]) -> None:
-        result, corpus, worker = self._result, self._corpus, self._pool.main
-        worker.unrepeated_deaths.clear()
-        if any(finding.kind == "hang" for finding in self._before.findings):
-            worker.known_hangs.add((self._pair.torch_api, self._pair.target_api))
-        check = Check(self._pair, Bench(self._documented_port(installed)), self._pool, self._stored)
-        plainest = support.plainest_verdict(check.bench.forward, corpus.space)
+        result, before = self._result, self._before
+        check, inputs = self._recognised(installed, stored) or self._judged(installed, stored)
+        forward = check.bench.forward
+        self._note_port(forward)
+        plainest = support.plainest_verdict(forward, self._corpus.space)
         refusal = plainest.differences.get(Aspect.REFUSED)
-        check.run([item for item in corpus.singles if item.phase == "forward" and not item.risk])
-        result.computed_on = support.places(Search(corpus.space, check.bench.forward))
-        if refusal and not Search(corpus.space, check.bench.forward).has_kernel():
-            result.status, result.reason = "unsupported", english(refusal.summary)
-            return
-        inputs = self._check(check, stored)
-        findings = Findings(self._pair, corpus, check, self._known, self._options.is_draft)
-        has_lost = not findings.confirm_known()
-        for finding in stored:
-            if outcome := replayed(finding, corpus, check.bench):
-                result.replayed[input_id(finding)] = outcome
-        has_new_kernel = self._before.status == "unsupported" and not refusal
-        is_unknown = self._before.status not in (*RAN, "unsupported") or self._before.bare
-        if self._options.is_wanted or is_unknown or has_new_kernel or has_lost or check.changed:
-            forward = self._search(check, findings, inputs)
-        else:
-            forward = self._take_over(check)
-        self._finish(check, findings, forward)
+        findings = Findings(self._pair, self._corpus, check, self._known, self._options.is_draft)
+        if inputs:
+            has_lost = not findings.confirm_known()
+            has_new_kernel = before.status == "unsupported" and not refusal
+            is_unknown = before.status not in (*RAN, "unsupported") or before.bare
+            self._replay(check, stored)
+            if self._options.is_wanted or is_unknown or has_new_kernel or has_lost or check.changed:
+                forward = self._search(check, findings, inputs)
+            else:
+                self._take_over(check)
+            self._finish(check, findings, forward)
         result.status = "diverges" if result.findings else "agrees"
         if refusal and not result.findings:
-            # What ran were shortcuts around the missing kernel, which prove no agreement.
+            # Whatever ran was a shortcut around the missing kernel, which proves no agreement.
             result.status, result.reason = "unsupported", english(refusal.summary)
+        result.outcomes = outcomes.packed(check.allowed)
+        result.fingerprints = sealed(check.fingerprints, result, self._grounds(forward))
+        if result.unsteady or result.searched:
+            self._pool.main.freshen()
 
-    def _documented_port(self, installed: Installed) -> Trials:
-        pair, result, corpus = self._pair, self._result, self._corpus
-        singles = [item.sample for item in corpus.singles if item.phase == "forward"]
-        trials = documented_port(
-            pair, self._reference, self._pool.main, installed, singles, self._options.compiles
-        )
-        if pair.case.has_weights:
-            result.weights = pair.port.weights.changes(self._reference.weight_names)
-        spelling = trials.side.spelling
-        result.renames = dict(spelling.renames) if isinstance(spelling, Bound) else {}
-        body = trials.side.call_text(corpus.space.plainest.call)
-        result.call = body.replace("result = ", "") if "\n" not in body else body
-        return trials
+    def _recognised(self, installed: Installed, stored: list[Finding]) -> Checked | None:
+        """None unless the baseline knows this very call, and no input surprises."""
+        known, corpus, before = self._known, self._corpus, self._before
+        if known is None or self._options.is_draft or not before.fingerprints:
+            return None
+        # Another build may take torch's own spelling, which comes first.
+        for port in self._ports(installed)[: None if known.same_build else 1]:
+            if accepted := unsealed(before, self._grounds(port)):
+                break
+        else:
+            return None
+        check = Check(self._pair, Bench(port), self._pool, self._stored)
+        expected = Expectations(self._pair, corpus, known)
+        inputs = self._first_inputs
+        has_kernel = before.status in RAN or len(accepted) > len(inputs)
+        if has_kernel:
+            singles = corpus.space.singles.values() if self._pair.case.has_weights else ()
+            initial = (corpus.of("initial", sample) for sample in dict.fromkeys(singles))
+            inputs = self._inputs([item for item in initial if item.key in accepted], stored)
+        if not Recognition(check, expected, accepted).holds(inputs):
+            return None
+        self._result.computed_on = before.computed_on
+        return check, inputs if has_kernel else []
 
-    def _check(self, check: Check, stored: list[Finding]) -> list[Input]:
-        """Runs all the inputs, and gives those that the baseline can be held to."""
-        corpus, options = self._corpus, self._options
-        plain = list(corpus.singles)
-        if isinstance(initial := check.bench.trials("initial"), Initial):
-            plain += [
-                corpus.of("initial", s) for s in initial.samples(corpus.space)[:_CONSTRUCTORS]
-            ]
-        whole = plain if options.depth is Depth.SINGLES else [*corpus.whole, *plain]
-        own = [corpus.stored(f.phase, f.witness) for f in stored if f.phase != "repeated backward"]
-        inputs = sorted(dict.fromkeys([*whole, *filter(None, own)]), key=lambda item: item.risk)
-        check.run(inputs)
-        if self._known is None or self._before.status not in (*RAN, "unsupported"):
-            return inputs
+    def _judged(self, installed: Installed, stored: list[Finding]) -> Checked:
+        """Sets every input against torch, and settles what surprises."""
+        corpus, worker, before = self._corpus, self._pool.main, self._before
+        # Frameworks keep state between calls. A new verdict must not depend on which pairs
+        # happened to run before it.
+        worker.freshen()
+        worker.unrepeated_deaths.clear()
+        samples = [item.sample for item in corpus.singles if item.phase == "forward"]
+        bench = Bench(documented_port(self._ports(installed), samples))
+        check = Check(self._pair, bench, self._pool, self._stored)
+        support.plainest_verdict(bench.forward, corpus.space)
+        check.run(self._first_inputs)
+        self._result.computed_on = support.places(Search(corpus.space, bench.forward))
+        if not Search(corpus.space, bench.forward).has_kernel():
+            return check, []
+        initial = []
+        if isinstance(trials := bench.trials("initial"), Initial):
+            initial = [corpus.of("initial", s) for s in trials.samples(corpus.space)]
+        plain = [*corpus.singles, *initial[:_CONSTRUCTORS]]
+        check.run(inputs := self._inputs(initial[:_CONSTRUCTORS], stored))
+        if self._known is None or before.status not in (*RAN, "unsupported"):
+            return check, inputs
         expected = Expectations(self._pair, corpus, self._known)
         if not expected.stored:
             self._implied = expected, plain
         check.settle(expected, inputs if expected.stored else plain)
-        return inputs if expected.stored or options.is_wanted else plain
+        return check, inputs if expected.stored or self._options.is_wanted else plain
+
+    @property
+    def _first_inputs(self) -> list[Input]:
+        """Those that tell whether the target has a kernel at all."""
+        return [item for item in self._corpus.singles if item.phase == "forward" and not item.risk]
+
+    def _inputs(self, initial: list[Input], stored: list[Finding]) -> list[Input]:
+        corpus = self._corpus
+        shared = corpus.singles if self._options.depth is Depth.SINGLES else corpus.whole
+        own = [corpus.stored(f.phase, f.witness) for f in stored if f.phase != "repeated backward"]
+        inputs = dict.fromkeys([*shared, *initial, *filter(None, own)])
+        return sorted(inputs, key=lambda item: item.risk)
+
+    def _ports(self, installed: Installed) -> list[Trials]:
+        worker, compiles = self._pool.main, self._options.compiles
+        return possible_ports(self._pair, self._reference, worker, installed, compiles)
+
+    def _grounds(self, port: Trials) -> str:
+        return grounds_of(self._pair, port, self._corpus.space.plainest, self._options.setting)
+
+    def _note_port(self, port: Trials) -> None:
+        pair, result, spelling = self._pair, self._result, port.side.spelling
+        if pair.case.has_weights:
+            result.weights = pair.port.weights.changes(self._reference.weight_names)
+        result.renames = dict(spelling.renames) if isinstance(spelling, Bound) else {}
+        body = port.side.call_text(self._corpus.space.plainest.call)
+        result.call = body.replace("result = ", "") if "\n" not in body else body
+
+    def _replay(self, check: Check, stored: list[Finding]) -> None:
+        earlier = {input_id(finding): finding.kind for finding in self._before.findings}
+        for id, finding in {input_id(finding): finding for finding in stored}.items():
+            gave = self._before.replayed.get(id) or earlier.get(id)
+            if not (gave and check.has_recognised(finding)):
+                gave = replayed(finding, self._corpus, check.bench)
+            if gave:
+                self._result.replayed[id] = gave
 
     def _search(self, check: Check, findings: Findings, inputs: list[Input]) -> Trials:
         result, options, known = self._result, self._options, self._known
@@ -172,8 +227,8 @@ class PairRun:
             # Another build must show again that an input varies.
             anew = (item for item in check.seen if outcomes.ANY in check.allowed[item.key])
             check.allowed |= {item.key: {check.seen[item]} for item in anew}
-        varying = []
-        if options.depth is not Depth.SINGLES:
+        varying = [item for item in inputs if outcomes.ANY in check.allowed.get(item.key, ())]
+        if options.depth is not Depth.SINGLES and not (check.is_quick and self._is_same_build):
             varying = allow_what_varies(check, self._pool, self._before.unsteady)
         leads = [lead for item in inputs if (lead := self._lead(check, findings, item)).aspects]
         forward = check.bench.moved_to(self._pool.main).forward
@@ -184,17 +239,21 @@ class PairRun:
 
     def _lead(self, check: Check, findings: Findings, item: Input) -> Lead:
         """What the input shows, but for what it did in the baseline too and a finding tells of."""
-        differing = check.bench.differences(item) if item in check.seen else ()
-        aspects = {a for name, a, _ in differing if a in KINDS and outcomes.differs(name)}
+        differing = outcomes.aspects_in(check.seen.get(item, outcomes.AGREES))
+        aspects = {aspect for aspect in KINDS if aspect.value in differing}
         if item.key in self._stored and item not in check.changed:
             kinds = {aspect: kind_of(aspect, item.sample, item.phase) for aspect in aspects}
             aspects = {a for a, kind in kinds.items() if not findings.has_known(kind, item.phase)}
         return Lead(item.phase, item.sample, frozenset(aspects))
 
-    def _take_over(self, check: Check) -> Trials:
+    def _take_over(self, check: Check) -> None:
         """Nothing has changed, so what the baseline's search saw of the kernels still holds."""
         result, before, forward = self._result, self._before, check.bench.forward
         result.dtypes, result.gaps, result.examples = before.dtypes, before.gaps, before.examples
+        if check.is_quick:
+            result.compared, result.gradients_compared = before.compared, before.gradients_compared
+            result.notes = before.notes
+            return
         checked = Search(self._corpus.space, forward)
         result.compared = support.compared(checked, before.dtypes)
         result.notes = support.note_counts(checked)
@@ -202,7 +261,6 @@ class PairRun:
         if backward := check.bench.trials("backward"):
             result.gradients_compared = support.gradients_compared(backward)
             result.notes |= support.counts_of(Note.SUBGRADIENT, backward)
-        return forward
 
     def _finish(self, check: Check, findings: Findings, forward: Trials) -> None:
         pair, result, corpus = self._pair, self._result, self._corpus
@@ -211,25 +269,30 @@ class PairRun:
         for item in check.seen.keys() - check.changed:
             if item.sample is not corpus.space.plainest and is_under(stray, item):
                 check.allowed[item.key] = {outcomes.ANY}
-        result.outcomes, result.evidence = outcomes.packed(check.allowed), check.evidence
+        result.evidence = check.evidence
         deaths = (died.text for died in self._pool.main.unrepeated_deaths)
         flukes = {english(fluke): fluke for fluke in (*check.flukes, *findings.flukes, *deaths)}
         result.flukes = list(flukes.values())
         # A fix is several statements, and a compiled run compiles only one.
-        fixes = None
-        if pair.port.fix and not self._options.compiles:
-            is_same = self._known and self._known.same_build and not result.searched
-            earlier = next((f.fix for f in self._before.findings if f.fix and is_same), None)
-            fixes = FixCheck(pair, forward, self._options.depth, earlier)
-        for finding in result.findings:
-            shown = corpus.stored(finding.phase, finding.witness)
-            finding.fix = fixes.fix_for(shown.sample, finding.phase) if fixes and shown else None
+        self._try_fix(check, forward if pair.port.fix and not self._options.compiles else None)
         assign_faults(result.findings, corpus, forward, self._pool.on_cpu)
         if not pair.target_api:
             flaws = [finding.flaw for finding in result.findings]
             result.recipe = summed_up(pair.port.call or "", flaws, result.compared)
         own = set(map(input_id, result.findings))
         result.replayed = {key: gave for key, gave in result.replayed.items() if key not in own}
-        has_strayed = outcomes.ANY in result.outcomes or any(f.allowance for f in result.findings)
-        was_unsteady = bool(self._known and self._known.same_build and self._before.unsteady)
+        may_vary = any(outcomes.ANY in allowed for allowed in check.allowed.values())
+        has_strayed = may_vary or any(finding.allowance for finding in result.findings)
+        was_unsteady = self._is_same_build and self._before.unsteady
         result.unsteady = has_strayed or was_unsteady or bool(result.flukes)
+
+    def _try_fix(self, check: Check, port: Trials | None) -> None:
+        result = self._result
+        is_same = self._is_same_build and (check.is_quick or not result.searched)
+        if is_same and check.is_quick and not result.searched:
+            return
+        earlier = next((f.fix for f in self._before.findings if f.fix and is_same), None)
+        fixes = FixCheck(self._pair, port, self._options.depth, earlier) if port else None
+        for finding in result.findings:
+            shown = self._corpus.stored(finding.phase, finding.witness)
+            finding.fix = fixes.fix_for(shown.sample, finding.phase) if fixes and shown else None

@@ -104,11 +104,13 @@ class Runner:
     def _options(self, pair: Pair) -> SearchOptions:
         settings = self._run.settings
         compiles, is_nightly = settings.mode == "compiled", settings.profile == "nightly"
+        identity, torch = self._run.identity(pair.target), self._run.environments["reference"]
         # An operation's first name and the names that models use get the most care.
         matters = pair.torch_api == pair.case.name or usage().get(pair.torch_api, 0) >= _IN_USE
         depth = Depth.FULL if matters or is_nightly else Depth.LIGHT
         return SearchOptions(
             depth=self._depth or (Depth.SINGLES if compiles else depth),
+            setting=f"{identity.reference} {torch.commit} {identity.device} {identity.mode}",
             is_wanted=settings.profile != "ci" or settings.seed != 0,
             explores=is_nightly and not compiles,
             compiles=compiles,

@@ -21,6 +21,8 @@ Found = tuple[Trials, Divergence]
 @dataclass(frozen=True)
 class SearchOptions:
     depth: Depth
+    setting: str = ""
+    """torch's build and the target's device, on which verdicts depend."""
     is_wanted: bool = False
     """Even for a pair that the check settles."""
     explores: bool = False

@@ -1,6 +1,6 @@
 """Chooses how to follow the tables on the installed version."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from opdiff.catalogue.model import Pair
@@ -12,22 +12,20 @@ from opdiff.search.trials import Trials
 from opdiff.workers.worker import Worker
 
 
-def documented_port(
-    pair: Pair,
-    reference: Reference,
-    worker: Worker,
-    installed: Installed,
-    samples: Collection[Sample],
-    compiles: bool = False,
-) -> Trials:
-    """Of the candidates, the first of those that raise least on these samples."""
+def possible_ports(
+    pair: Pair, reference: Reference, worker: Worker, installed: Installed, compiles: bool = False
+) -> list[Trials]:
     side = replace(reference.side, dialect=worker.dialect, api=pair.target_api, compiles=compiles)
     if side.layer and side.layer.shapes_of:
         side = replace(side, layer=replace(side.layer, weights=pair.port.weights))
-    candidates = [
+    return [
         Trials(reference, replace(side, spelling=spelling), worker)
         for spelling in candidate_ports(pair, installed)
     ]
+
+
+def documented_port(candidates: Sequence[Trials], samples: Collection[Sample]) -> Trials:
+    """The first of those that raise least on these samples."""
 
     def errors(trials: Trials) -> int:
         return sum(Aspect.RAISES in trials.verdict(sample).differences for sample in samples)

@@ -36,6 +36,8 @@ class Trials:
         self.worker = worker
         self.verdicts: dict[Sample, Verdict] = {}
         """In the order in which the samples ran."""
+        self.gave: dict[Sample, Outcome] = {}
+        """What the target first gave for `program(sample)`."""
         self._draws: dict[Sample, int] = {}
         self._apis = reference.side.api, side.api
         self._limit = TIME_LIMIT
@@ -60,8 +62,16 @@ class Trials:
 
     def expect_hangs(self) -> None:
         self.worker.known_hangs.add(self._apis)
+        self._limit = self.limit_after_a_hang
+
+    @property
+    def limit_after_a_hang(self) -> float:
         is_quick = self.worker.device == "cpu" and not self.side.compiles
-        self._limit = _LIMIT_AFTER_A_HANG * (1 if is_quick else _FIRST_COMPILATION)
+        return _LIMIT_AFTER_A_HANG * (1 if is_quick else _FIRST_COMPILATION)
+
+    def program(self, sample: Sample) -> Program:
+        """The target's."""
+        return self._program(sample, None)
 
     def expected(self, sample: Sample) -> Outcome:
         return self._expected(sample)[0]
@@ -108,6 +118,8 @@ class Trials:
             # Or a slow call on a slow machine would be reported as a hang.
             limit = self._long_limit
         actual = self.worker.run(self._program(sample, earlier), limit)
+        if not earlier:
+            self.gave.setdefault(sample, actual)
         if isinstance(actual, Died) and actual.hung:
             if limit < self._long_limit:
                 self._cut_short.add(sample)

@@ -2,9 +2,9 @@
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -28,6 +28,7 @@ _ON_A_CARD = 12
 """How many times as long a call may take there, since a kernel may be compiled on first use."""
 _RECYCLE_BYTES = 1 << 30
 _CALLS_BETWEEN_CHECKS = 200
+_BATCH = 64
 _OUT_OF_MEMORY = re.compile(r"(?i)out of memory|memory not enough|memory isn't enough")
 _NO_MEMORY = re.compile(
     r"(?i)MemoryError|bad_alloc|(?:cannot|can't|fail\w* to) alloc|out of memory"
@@ -56,7 +57,7 @@ class Worker:
         )
         self._process = spare or WorkerProcess(python, framework, forks, variables)
         self._imports: set[str] = set()
-        self._calls = 0
+        self._calls = self._next_check = 0
         self._memory_at_start = 0
         self.unrepeated_deaths: list[Died] = []
         """Deaths that a fresh process did not repeat; an earlier call probably caused them."""
@@ -88,6 +89,19 @@ class Worker:
             self.restart()
         return self._unless_fallen_back(outcome)
 
+    def run_once(self, program: Program, limit: float) -> Outcome:
+        """For a program that is known to die, so that a death needs no second try."""
+        return self._unless_fallen_back(self._attempt(program, limit))
+
+    def run_all(self, programs: Sequence[Program]) -> Iterator[Outcome]:
+        """In few requests. After a death, and on a card, each program gets its own."""
+        done = 0
+        while done < len(programs):
+            batch = programs[done : done + _BATCH]
+            outcomes = self._request_some(batch) if self.device == "cpu" else []
+            yield from outcomes or map(self.run, batch)
+            done += len(outcomes or batch)
+
     def check(self, compiles: bool = False) -> str:
         """What goes wrong in a small sum, or "" if nothing does."""
         setup = f"x = {self.dialect.tensor.format('x_data')}"
@@ -105,6 +119,11 @@ class Worker:
     def restart(self) -> None:
         """Give the next program a process that has run nothing else."""
         self._process.end_executor()
+
+    def freshen(self) -> None:
+        """Restart, unless the executor has run no program."""
+        if self._calls:
+            self.restart()
 
     def close(self) -> None:
         self._process.close()
@@ -149,30 +168,41 @@ class Worker:
         return ask()
 
     def _request(self, program: Program, limit: float) -> Outcome:
-        self.start()
-        needed = needs_of(program.setup, program.body)
-        self._calls += 1
+        method = "run" if self.device == "cpu" else "run_on_card"
         try:
-            if missing := [line for line in needed if line not in self._imports]:
-                self._process.request("prepare", lines=missing)
-                self._imports.update(missing)
-            reply = self._process.request(
-                "run" if self.device == "cpu" else "run_on_card",
-                limit * program.effort * self.patience,
-                arrays=dict(program.arrays),
-                setup=program.setup,
-                body=program.body,
-                watched=program.watched,
-                draws=program.draws,
-                receiver=program.receiver,
-                **({"from_file": True} if program.is_compiled else {}),
-            )
+            self._prepare([program])
+            limit *= program.effort * self.patience
+            reply = self._process.request(method, limit, **_arguments(program))
         except ExecutorLost as lost:
             return lost.died
-        # MindSpore grows without bound as it meets new shapes.
-        check = self._calls % _CALLS_BETWEEN_CHECKS == 0
-        if check and self._process.memory() - self._memory_at_start > _RECYCLE_BYTES:
+        outcome = self._outcome(reply)
+        self._recycle()
+        return outcome
+
+    def _request_some(self, programs: Sequence[Program]) -> list[Outcome]:
+        """Those of the first programs. None, if one of them ends the executor."""
+        try:
+            self._prepare(programs)
+            limit = TIME_LIMIT * max(program.effort for program in programs)
+            replies = self._process.request(
+                "run_some", limit, programs=[*map(_arguments, programs)]
+            )
+        except (ExecutorLost, OpdiffError, ValueError):
             self.restart()
+            return []
+        outcomes = [*map(self._outcome, replies)]
+        self._recycle()
+        return outcomes
+
+    def _prepare(self, programs: Sequence[Program]) -> None:
+        self.start()
+        self._calls += len(programs)
+        needed = (line for program in programs for line in needs_of(program.setup, program.body))
+        if missing := [line for line in dict.fromkeys(needed) if line not in self._imports]:
+            self._process.request("prepare", lines=missing)
+            self._imports.update(missing)
+
+    def _outcome(self, reply: dict[str, Any]) -> Outcome:
         if "error" in reply:
             if self.device == "cpu" and _NO_MEMORY.search(f"{reply['error']}: {reply['message']}"):
                 self._process.check_room()
@@ -180,12 +210,19 @@ class Worker:
         output, changed = Output.of(reply["result"]), frozenset(reply["changed"])
         return Returned(output, changed, reply.get("place", ""))
 
+    def _recycle(self) -> None:
+        """MindSpore grows without bound as it meets new shapes."""
+        if self._calls >= self._next_check:
+            self._next_check = self._calls + _CALLS_BETWEEN_CHECKS
+            if self._process.memory() - self._memory_at_start > _RECYCLE_BYTES:
+                self.restart()
+
     def start(self) -> None:
         """Have an executor ready. Raises OpdiffError if the device does not come up."""
         if self._process.has_executor:
             return
         self._process.fork()
-        self._imports, self._calls = set(), 0
+        self._imports, self._calls, self._next_check = set(), 0, _CALLS_BETWEEN_CHECKS
         try:
             self.dialect = self.dialect.of_version(self._process.request("load"))
             self._process.request("prepare", lines=self.dialect.start(self.device))
@@ -207,3 +244,15 @@ class Worker:
             f"ctypes.CDLL(None).mallopt({_M_PERTURB}, {self._heap_fill ^ 0xFF})",
             f"[{self.dialect.tensor.format(data)} * 1 for size in [64] * 16 + [4096, 1 << 20]]",
         ]
+
+
+def _arguments(program: Program) -> dict[str, Any]:
+    return {
+        "arrays": dict(program.arrays),
+        "setup": program.setup,
+        "body": program.body,
+        "watched": program.watched,
+        "draws": program.draws,
+        "receiver": program.receiver,
+        **({"from_file": True} if program.is_compiled else {}),
+    }

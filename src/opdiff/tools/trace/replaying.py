@@ -19,7 +19,7 @@ from opdiff.record.model import PairResult, Status
 from opdiff.search.divergence import KINDS, Divergence, severity_of
 from opdiff.search.fixes import fixed
 from opdiff.search.phases import trials_for
-from opdiff.search.ports import documented_port
+from opdiff.search.ports import documented_port, possible_ports
 from opdiff.search.reference import Reference
 from opdiff.search.trials import Trials
 from opdiff.tools.trace.privacy import PrivateFiles
@@ -56,7 +56,8 @@ class Replayer:
         installed = self.worker.describe(pair.target_api) if pair.target_api else Installed(True)
         if not installed.exists:
             return Replay("missing", f"{pair.target_api} does not exist")
-        forward = documented_port(pair, self.reference, self.worker, installed, [sample])
+        ports = possible_ports(pair, self.reference, self.worker, installed)
+        forward = documented_port(ports, [sample])
         self._describe(forward, installed, sample)
         verdict = forward.verdict(sample)
         if refusal := verdict.differences.get(Aspect.REFUSED):

@@ -7,6 +7,7 @@ import gc
 import platform
 import re
 import socket
+import time
 import traceback
 from collections.abc import Callable
 from types import CodeType
@@ -21,6 +22,7 @@ from .export import export, export_draws
 _ROOM = 256 << 20
 """Bytes; far more than a sample needs."""
 _LARGE_REPLY = 16 << 20
+_BATCH_SECONDS = 0.25
 
 
 class _Inputs(NamedTuple):
@@ -78,6 +80,15 @@ class Executor:
             message = f"{', '.join(operators)} fell back to the CPU"
             return {"stage": "call", "error": placement.FELL_BACK, "message": message}
         return reply
+
+    def run_some(self, programs: list[dict[str, Any]]) -> list[dict[str, Any]]:
+        """The first few, if they are slow: the supervisor's time limit is that of one."""
+        replies, end = [], time.monotonic() + _BATCH_SECONDS
+        for program in programs:
+            replies.append(self.run(**program))
+            if time.monotonic() > end:
+                break
+        return replies
 
     def run(
         self,
