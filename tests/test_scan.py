@@ -7,7 +7,7 @@ from helpers import ROOT, opdiff
 
 from opdiff.answers.existence import tensor_members
 from opdiff.answers.stored import known_pairs, stored_files
-from opdiff.catalogue.pairs import all_pairs
+from opdiff.tools.scan.cases import Cases
 from opdiff.tools.scan.sarif import as_sarif
 from opdiff.tools.scan.scanner import Scanner, read_code
 from opdiff.tools.scan.sources import files_under
@@ -19,8 +19,8 @@ IMPORTS = "import torch; import torch.nn.functional as F; from torch import nn\n
 @cache
 def knowledge(target):
     stored = stored_files(ROOT / "reports/baselines", [target])[-1:]
-    cases = {pair.torch_api: pair.case for pair in all_pairs()}
-    vocabulary = Vocabulary({api for api, _ in known_pairs(stored)} | set(cases), tensor_members())
+    cases = Cases()
+    vocabulary = Vocabulary({api for api, _ in known_pairs(stored)} | cases.apis, tensor_members())
     return stored, cases, vocabulary
 
 
@@ -29,7 +29,7 @@ def scan(tmp_path):
     def scanned(source, target="mindspore", name="model.py", whole=False):
         (tmp_path / name).write_text(textwrap.dedent(source))
         stored, cases, vocabulary = knowledge(target)
-        return Scanner(read_code([tmp_path / name], vocabulary), stored, cases.get, whole).scan()
+        return Scanner(read_code([tmp_path / name], vocabulary), stored, cases, whole).scan()
 
     return scanned
 

@@ -1,12 +1,13 @@
 """Plants general faults in torch, and counts those that the search's plan and the corpus catch.
 
-Exits with 1 if fewer than 95% are caught by the plan.
+Exits with 1 if fewer than 95% are caught by the plan, or if the corpus alone catches fewer
+than 98% of those that the two catch together.
 """
 
 import argparse
 import sys
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
@@ -17,7 +18,7 @@ from mutants import Mutant, is_class, mutants
 
 from opdiff.catalogue.model import Case
 from opdiff.catalogue.pairs import all_pairs
-from opdiff.check.corpus import Corpus
+from opdiff.check.corpus import Corpus, Input
 from opdiff.inputs.choices import Sample
 from opdiff.inputs.stream import stable_hash
 from opdiff.inputs.values import Call
@@ -35,7 +36,7 @@ from opdiff.search.trials import Trials
 from opdiff.workers.outcomes import Output, Returned
 from opdiff.workers.worker import Worker
 
-GOAL = 0.95
+GOAL, CORPUS_GOAL = 0.95, 0.98
 _FOLDER = Path(__file__).resolve().parent
 
 
@@ -82,28 +83,39 @@ def worker() -> Worker:
     return Worker("torch", sys.executable)
 
 
+def names_in(part: int, parts: int) -> list[str]:
+    """Part 0 is for scoring, and the others are for distilling."""
+    return [name for name in cases() if stable_hash(name) % parts == part]
+
+
+def planted_in(reference: Reference) -> Iterator[tuple[Mutant, Trials | None]]:
+    """The mutants that count, each with the trials of its phase."""
+    space = reference.space
+    singles = [s.call for s in dict.fromkeys(space.singles.values()) if s.is_ordinary]
+    for mutant in () if reference.installed.is_property else mutants(reference):
+        side = Faulty(**vars(reference.side), mutant=mutant)
+        probes = singles if mutant.if_it_shows else [mutant.probe] * bool(mutant.probe)
+        if not probes or any(_shows(probe, reference, side) for probe in probes):
+            yield mutant, trials_for(mutant.phase, Trials(reference, side, worker()))
+
+
+def is_caught(mutant: Mutant, trials: Trials | None, inputs: Collection[Input]) -> bool:
+    phases = ([i.sample for i in inputs if i.phase == phase] for phase in ("forward", "backward"))
+    return _catches(mutant, trials, *phases)
+
+
 def try_mutants(name: str) -> list[tuple[Mutant, bool, bool]]:
     """With whether the plan catches each, and whether the corpus does."""
     space = Space(cases()[name], 0)
     reference = Reference(space, name, worker())
-    if reference.installed.is_property:
-        return []
     sound = Trials(reference, reference.side, worker())
     Search(space, sound).run_plan(Depth.FULL)
     plan = list(sound.verdicts), gradient_samples(sound, Depth.FULL)
-    inputs = Corpus(space).whole
-    corpus = [[i.sample for i in inputs if i.phase == phase] for phase in ("forward", "backward")]
-    singles = [s.call for s in dict.fromkeys(space.singles.values()) if s.is_ordinary]
-    outcomes = []
-    for mutant in mutants(reference):
-        side = Faulty(**vars(reference.side), mutant=mutant)
-        probes = singles if mutant.if_it_shows else [mutant.probe] * bool(mutant.probe)
-        if probes and not any(_shows(probe, reference, side) for probe in probes):
-            continue
-        trials = trials_for(mutant.phase, Trials(reference, side, worker()))
-        caught = [_catches(mutant, trials, *samples) for samples in (plan, corpus)]
-        outcomes.append((replace(mutant, probe=None), caught[0], caught[1]))
-    return outcomes
+    corpus = Corpus(space).whole
+    return [
+        (replace(m, probe=None), _catches(m, trials, *plan), is_caught(m, trials, corpus))
+        for m, trials in planted_in(reference)
+    ]
 
 
 def _catches(
@@ -149,25 +161,25 @@ def main() -> int:
     options = parser.parse_args()
     names = [
         name
-        for name in cases()
-        if stable_hash(name) % options.one_in == 0
-        and any(fnmatchcase(name, glob) for glob in options.api or ["*"])
+        for name in names_in(0, options.one_in)
+        if any(fnmatchcase(name, glob) for glob in options.api or ["*"])
     ]
     planted: Counter[str] = Counter()
     caught: Counter[str] = Counter()
-    by_corpus = 0
+    by_corpus = by_either = 0
     with ProcessPoolExecutor(automatic_jobs()) as processes:
         for name, outcomes in zip(names, processes.map(try_mutants, names), strict=True):
             family = cases()[name].family.partition(".")[0]
-            for mutant, is_caught, is_checked in outcomes:
+            for mutant, is_planned, is_checked in outcomes:
                 groups = [
                     f"fault: {mutant.fault}",
                     f"family: {family}",
                     "total",
                 ]
                 planted.update(groups)
-                caught.update(groups * is_caught)
+                caught.update(groups * is_planned)
                 by_corpus += is_checked
+                by_either += is_checked or is_planned
             if survivors := [
                 f"{m.fault} {m.detail or ''}" for m, found, _ in outcomes if not found
             ]:
@@ -176,8 +188,9 @@ def main() -> int:
         print(
             f"{group}: {caught[group]} of {planted[group]} ({caught[group] / planted[group]:.1%})"
         )
-    print(f"the corpus alone: {by_corpus} of {planted['total']}")
-    return int(not planted or caught["total"] < GOAL * planted["total"])
+    print(f"the corpus alone: {by_corpus} of the {by_either} that the full profile catches")
+    is_weak = caught["total"] < GOAL * planted["total"] or by_corpus < CORPUS_GOAL * by_either
+    return int(not planted or is_weak)
 
 
 if __name__ == "__main__":

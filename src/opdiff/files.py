@@ -6,8 +6,6 @@ import re
 import zlib
 from pathlib import Path
 
-from charset_normalizer import from_bytes
-
 from opdiff.errors import OpdiffError
 
 _MOST_UNPACKED = 64 << 20
@@ -52,7 +50,15 @@ def read_text(path: Path) -> str:
     return as_text(unpacked(content, path) if path.suffix == ".gz" else content, path)
 
 
+def read_shipped(path: Path) -> str:
+    """One of our own gzipped files."""
+    return unpacked(read_bytes(path), path).decode()
+
+
 def as_text(content: bytes, path: Path) -> str:
+    # Slow to import, and the shipped files do without it.
+    from charset_normalizer import from_bytes
+
     # Among all encodings, a short table in GBK passes for Korean or French.
     text = from_bytes(content, cp_isolation=["utf_8", "utf_16", "gb18030"], threshold=1).best()
     if text is None:

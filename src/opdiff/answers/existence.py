@@ -3,7 +3,7 @@
 import difflib
 from functools import cache
 
-from opdiff.files import read_text
+from opdiff.files import read_shipped
 from opdiff.record.baseline import SHIPPED
 
 _ROOTS = ("mindspore", "paddle", "torch", "torchvision")
@@ -38,5 +38,5 @@ def tensor_members() -> set[str]:
 @cache
 def _members(framework: str, version: str) -> dict[str, set[str]]:
     path = SHIPPED / f"{framework}-{version}.names.gz"
-    lines = map(str.split, read_text(path).splitlines()) if path.exists() else ()
+    lines = map(str.split, read_shipped(path).splitlines()) if path.exists() else ()
     return {namespace: set(names) for namespace, *names in lines}

@@ -6,17 +6,16 @@ from functools import cache
 from pathlib import Path
 
 from opdiff.answers.claims import Evidence, judge_claim
-from opdiff.catalogue.claims import Claim, read_claims
+from opdiff.catalogue.claims import Claim, claimed_pairs, read_claims
 from opdiff.catalogue.forms import surface_of
 from opdiff.errors import OpdiffError
-from opdiff.inputs.codec import decode_call
 from opdiff.language.translator import english
 from opdiff.record.baseline import SHIPPED, BaselineFile
+from opdiff.record.finding import Finding
 from opdiff.record.library import baselines_in
 from opdiff.record.measurement import Identity, Measurement, in_order
 from opdiff.record.migration import bare_pair
 from opdiff.record.model import PairKey, PairResult
-from opdiff.search import printing
 from opdiff.versions import version_key
 
 VENDORS = ("mindspore", "paddle")
@@ -74,8 +73,12 @@ def documented(target: str) -> dict[PairKey, list[Claim]]:
     return dict(claims)
 
 
+def _lacking(file: BaselineFile) -> list[PairKey]:
+    return sorted(claimed_pairs(file.identity.target) - file.keys)
+
+
 def known_pairs(files: Sequence[BaselineFile]) -> set[PairKey]:
-    return {key for file in files for key in (*file.keys, *documented(file.identity.target))}
+    return {key for file in files for key in (*file.keys, *_lacking(file))}
 
 
 def stored_measurements(
@@ -89,8 +92,8 @@ def stored_measurements(
 def _measurement(file: BaselineFile, apis: Collection[str] | None) -> Measurement:
     measurement = file.read(apis)
     identity, pairs = measurement.identity, measurement.pairs
-    for key in documented(identity.target):
-        if key not in pairs and (apis is None or key[0] in apis):
+    for key in _lacking(file):
+        if apis is None or key[0] in apis:
             pairs[key] = bare_pair(key, identity.target, "untested", False, {})
             pairs[key].reason = "the baseline has no run of it"
     for pair in pairs.values():
@@ -110,7 +113,15 @@ def _judge(pair: PairResult, identity: Identity) -> None:
         pair.reason = english(pair.reason_text)
     pair.claims = [judge_claim(claim, Evidence(pair, identity)) for claim in claims]
     for finding in pair.findings:
-        finding.call = finding.call or printing.arguments_text(decode_call(finding.witness.call))
+        finding.call = finding.call or _arguments_text(finding)
+
+
+def _arguments_text(finding: Finding) -> str:
+    # These need numpy, which is slow to import.
+    from opdiff.inputs.codec import decode_call
+    from opdiff.search.printing import arguments_text
+
+    return arguments_text(decode_call(finding.witness.call))
 
 
 def _share_cases(columns: Sequence[Measurement]) -> None:

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cache
 from typing import Literal, cast
 
-from opdiff.catalogue.tables import read_table
+from opdiff.catalogue.tables import read_columns, read_table
 
 ClaimClass = Literal["same", "renamed", "subset", "differs", "composed"]
 
@@ -65,8 +66,19 @@ class Claim:
     area: str
 
 
+@cache
+def claimed_pairs(target: str) -> set[tuple[str, str]]:
+    """(torch API, target API). Quicker than reading the claims."""
+    tables = (read_columns("claims", f"{source}.csv") for source in _sources(target))
+    return {key for t in tables for key in zip(t["torch_api"], t["target_api"], strict=True)}
+
+
+def _sources(target: str) -> list[str]:
+    return [name for name, table in TABLES.items() if target in ("", table.target)]
+
+
 def read_claims(target: str = "") -> Iterator[Claim]:
-    for source in (name for name, table in TABLES.items() if target in ("", table.target)):
+    for source in _sources(target):
         for row in read_table("claims", f"{source}.csv"):
             renames = dict(pair.split("=", 1) for pair in row["renames"].split())
             absent = tuple(row["absent"].split())

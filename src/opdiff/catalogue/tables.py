@@ -2,14 +2,22 @@
 
 import csv
 from functools import cache
-from importlib import resources
+from importlib import import_module
+from pathlib import Path
+
+CASES_FOLDER = Path(str(import_module("opdiff_cases").__file__)).parent
 
 
 def read_table(*path: str) -> list[dict[str, str]]:
-    file = resources.files("opdiff_cases")
-    for part in path:
-        file = file / part
-    return list(csv.DictReader(file.read_text("utf-8").splitlines()))
+    return list(csv.DictReader(_lines(path)))
+
+
+def read_columns(*path: str) -> dict[str, list[str]]:
+    return {name: cells for name, *cells in zip(*csv.reader(_lines(path)), strict=True)}
+
+
+def _lines(path: tuple[str, ...]) -> list[str]:
+    return CASES_FOLDER.joinpath(*path).read_text("utf-8").splitlines()
 
 
 def read_lookalikes() -> list[tuple[str, str]]:

@@ -1,33 +1,27 @@
 """The inputs that every pair of an operation is checked on: the same on every machine."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from importlib import resources
-from itertools import combinations, product
-from pathlib import Path
 from typing import Any
 
 import msgspec
 
+from opdiff.catalogue.tables import CASES_FOLDER
+from opdiff.check.mixtures import distilled
 from opdiff.errors import CaseError
-from opdiff.files import read_text
-from opdiff.inputs.choices import Item, Recipe, Sample
+from opdiff.files import read_shipped
+from opdiff.inputs.choices import Recipe, Sample
 from opdiff.inputs.codec import decode_call, encode_call
-from opdiff.inputs.stream import stable_hash
 from opdiff.inputs.values import Call
 from opdiff.language.text import Phase
 from opdiff.record.finding import Witness
 from opdiff.record.outcomes import input_key
-from opdiff.search.covering import crowded, together
 from opdiff.search.space import Space
 
-WITNESSES = Path(str(resources.files("opdiff_cases") / "witnesses.jsonl.gz"))
+WITNESSES = CASES_FOLDER / "witnesses.jsonl.gz"
 """Those of all shipped pairs and versions. ci/gather_witnesses.py writes it."""
-_ARGUMENT_PAIRS, _ARGUMENTS_WITH_DATA, _CROWDED, _CROWDED_IN_ANY_DTYPE = 24, 12, 10, 4
-_DIFFERENTIATED_EVERY = 5
-"""Of the mixtures."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,14 +50,18 @@ class Corpus:
 
     @cached_property
     def whole(self) -> list[Input]:
-        mixtures = list(_mixtures(self.space))
-        examples = (Sample(call, Recipe(0)) for call in self.space.case.examples.values())
-        found = [*self.singles, *(self.of("forward", s) for s in (*mixtures, *examples))]
-        found += [self.of("backward", s) for s in mixtures[::_DIFFERENTIATED_EVERY]]
+        mixed = (self.of(phase, sample) for phase, sample in distilled(self.space))
+        return _in_order([*self.singles, *mixed, *self.given])
+
+    @cached_property
+    def given(self) -> list[Input]:
+        """The case's examples, and the witnesses of all its pairs."""
+        examples = self.space.case.examples.values()
+        found = [self.of("forward", Sample(call, Recipe(0))) for call in examples]
         for line in _witnesses().get(self.space.case.name, ()):
             _, phase, witness = msgspec.json.decode(line, type=tuple[str, Phase, Witness])
             found += filter(None, [self.stored(phase, witness)])
-        return _in_order(found)
+        return found
 
     def of(self, phase: Phase, sample: Sample) -> Input:
         key = input_key(phase, encode_call(sample.call))
@@ -102,30 +100,10 @@ def _texts(call: Call) -> set[str]:
     return {leaf for leaf in call.leaves() if isinstance(leaf, str)}
 
 
-def _mixtures(space: Space) -> Iterator[Sample]:
-    """Two arguments, an argument with a shape or values, and then many options at once."""
-    by_role: dict[str, list[Item]] = defaultdict(list)
-    for item, sample in space.singles.items():
-        choice = space.choice(item)
-        if sample.is_ordinary and item[1] != choice.labels[0] and item[1] not in choice.alone:
-            by_role[choice.role].append(item)
-    arguments, data = by_role["argument"], by_role["shape"] + by_role["data"]
-    for pairs, count in (
-        (combinations(arguments, 2), _ARGUMENT_PAIRS),
-        (product(arguments, data), _ARGUMENTS_WITH_DATA),
-    ):
-        distinct = [(first, second) for first, second in pairs if first[0] != second[0]]
-        distinct.sort(key=lambda pair: stable_hash(repr(pair)))
-        yield from filter(None, (together(space, *pair) for pair in distinct[:count]))
-    # Most stay in the plainest dtype, which a target is likeliest to have a kernel for.
-    yield from crowded(space, _CROWDED, by_role["dtype"])
-    yield from crowded(space, _CROWDED_IN_ANY_DTYPE, ())
-
-
 @cache
 def _witnesses() -> dict[str, list[str]]:
     """By case: lines that begin with its name, as in `["torch.abs",`."""
     lines = defaultdict(list)
-    for line in filter(None, read_text(WITNESSES).split("\n")):
+    for line in filter(None, read_shipped(WITNESSES).split("\n")):
         lines[line[2 : line.index('"', 2)]].append(line)
     return dict(lines)

@@ -1,5 +1,6 @@
 """The commands that look at the user's own model."""
 
+import os
 import sys
 from collections.abc import Iterable
 from pathlib import Path
@@ -48,10 +49,11 @@ def scan(
 
     A PATH is a Python file, a notebook or a folder. `# opdiff: ignore` silences a line.
     """
+    # numpy would start a thread for each core, and they would spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from opdiff.answers.existence import tensor_members
     from opdiff.answers.stored import known_pairs, stored_files
-    from opdiff.catalogue.pairs import add_cases, all_pairs
-    from opdiff.tools.scan.sarif import as_sarif
+    from opdiff.tools.scan.cases import Cases
     from opdiff.tools.scan.scanner import Scanner, read_code
     from opdiff.tools.scan.sources import files_under
     from opdiff.tools.scan.text import as_text, why_unchecked
@@ -60,14 +62,17 @@ def scan(
     if json and sarif:
         raise OpdiffError("choose either --json or --sarif")
     files = files_under(paths)
-    add_cases(cases)
-    case_of = {pair.torch_api: pair.case for pair in all_pairs()}
+    declared = Cases(cases)
     stored = stored_files(baselines, [target], version)
-    apis = {api for api, _ in known_pairs(stored)} | case_of.keys()
+    apis = {api for api, _ in known_pairs(stored)} | declared.apis
     code = read_code(files, Vocabulary(apis, tensor_members()))
-    result = Scanner(code, stored, case_of.get, whole).scan()
-    if json or sarif:
-        echo_json(as_sarif(result) if sarif else result)
+    result = Scanner(code, stored, declared, whole).scan()
+    if sarif:
+        from opdiff.tools.scan.sarif import as_sarif
+
+        echo_json(as_sarif(result))
+    elif json:
+        echo_json(result)
     else:
         click.echo(as_text(result))
     if not result.checked:

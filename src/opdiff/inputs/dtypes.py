@@ -1,4 +1,4 @@
-"""The dtypes under test, by the names that all three frameworks share."""
+"""The dtypes under test, and the numbers that each can hold."""
 
 from functools import cache
 from typing import Any
@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Data = NDArray[Any]
+from opdiff.inputs.dtype_names import ALL as ALL
+from opdiff.inputs.dtype_names import COMPLEX as COMPLEX
+from opdiff.inputs.dtype_names import FLOATS as FLOATS
+from opdiff.inputs.dtype_names import INTEGERS as INTEGERS
+from opdiff.inputs.dtype_names import REAL as REAL
 
-FLOATS = ("float32", "float64", "float16", "bfloat16")
-INTEGERS = ("int64", "int32", "int16", "int8", "uint8")
-COMPLEX = ("complex64", "complex128")
-REAL = (*FLOATS, *INTEGERS)
-ALL = (*REAL, "bool", *COMPLEX)
+Data = NDArray[Any]
 
 
 def is_inexact(dtype: str) -> bool:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from functools import cache
-from importlib import resources
+from pathlib import Path
 
 
 def chinese(context: str = "") -> dict[str, str]:
@@ -15,7 +15,7 @@ def _by_context() -> dict[str, dict[str, str]]:
     from babel.messages.pofile import read_po
 
     entries: dict[str, dict[str, str]] = defaultdict(dict)
-    with (resources.files(__package__) / "zh.po").open("rb") as file:
+    with Path(__file__).with_name("zh.po").open("rb") as file:
         for message in read_po(file):
             if message.id:
                 entries[message.context or ""][str(message.id)] = str(message.string)

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from functools import cache
 from itertools import combinations, groupby, pairwise, takewhile
 
-from opdiff.inputs import dtypes
+from opdiff.inputs import dtype_names
 from opdiff.language.catalog import chinese
 from opdiff.language.text import Options
 
 _DTYPE_GROUPS = {
-    "is floating-point": frozenset(f"is {dtype}" for dtype in dtypes.FLOATS),
-    "is integer": frozenset(f"is {dtype}" for dtype in dtypes.INTEGERS),
-    "is complex": frozenset(f"is {dtype}" for dtype in dtypes.COMPLEX),
+    "is floating-point": frozenset(f"is {dtype}" for dtype in dtype_names.FLOATS),
+    "is integer": frozenset(f"is {dtype}" for dtype in dtype_names.INTEGERS),
+    "is complex": frozenset(f"is {dtype}" for dtype in dtype_names.COMPLEX),
 }
 _LITERAL = re.compile(
     r"(?<!\S)(?:\d+x\d+|-?\d[\d.]*(?:e[-+]?\d+)?|-?inf|nan|[A-Z]\w*|'[^']*'|\([-+\d.,ej ]*\)"

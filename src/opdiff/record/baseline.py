@@ -15,7 +15,6 @@ from msgspec.structs import replace
 
 from opdiff.errors import OpdiffError
 from opdiff.files import read_text, write_atomically
-from opdiff.inputs.codec import decode_call
 from opdiff.record import migration
 from opdiff.record.decoding import decode, decode_stored
 from opdiff.record.finding import Finding
@@ -57,6 +56,7 @@ class BaselineFile:
         self.path = path
         self._header = _header(path)
         self.identity = self._header.environment
+        self.is_shipped = path.parent.samefile(SHIPPED)
         self._lines = Lines(path, self._header.lines, self._header.parts)
 
     @property
@@ -85,11 +85,8 @@ class BaselineFile:
                 line.pair, line.record or migration.bare_pair(line.pair, target, *facts)
             )
         elif line.finding and line.pair in pairs:
-            try:
-                decode_call(line.finding.witness.call)
-            except ValueError as error:
-                message = f"{at(self.path, number)}: the witness cannot be read: {error}"
-                raise OpdiffError(message) from error
+            if not self.is_shipped:
+                _check_witness(line.finding, at(self.path, number))
             pairs[line.pair].findings.append(line.finding)
         else:
             raise OpdiffError(
@@ -106,6 +103,16 @@ class BaselineFile:
     def _shipped(self) -> "BaselineFile | None":
         files = map(BaselineFile, SHIPPED.glob(f"{self.identity.name}.jsonl*"))
         return next((file for file in files if file._header.format > 1), None)
+
+
+def _check_witness(finding: Finding, where: str) -> None:
+    # It needs numpy, whose import takes longer than all the rest of `explain`.
+    from opdiff.inputs.codec import decode_call
+
+    try:
+        decode_call(finding.witness.call)
+    except ValueError as error:
+        raise OpdiffError(f"{where}: the witness cannot be read: {error}") from error
 
 
 def write_baseline(baseline: Measurement, path: Path) -> None:

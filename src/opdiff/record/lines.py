@@ -10,7 +10,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from opdiff.errors import OpdiffError
-from opdiff.files import as_text, read_bytes, read_text, unpacked
+from opdiff.files import read_bytes, read_text, unpacked
 from opdiff.record.decoding import decode
 from opdiff.record.model import PairKey
 
@@ -61,7 +61,7 @@ class Lines:
             part, first = self._packed[api]
             content = unpacked(part, self._path, self._unpacked)
             self._unpacked += len(content)
-            self._file(numbered(self._path, as_text(content, self._path), first))
+            self._file(numbered(self._path, content.decode(errors="surrogateescape"), first))
         return self._by_api[api]
 
     @cached_property

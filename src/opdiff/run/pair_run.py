@@ -130,7 +130,7 @@ class PairRun:
             result.status, result.reason = "unsupported", english(refusal.summary)
         result.outcomes = outcomes.packed(check.allowed)
         result.fingerprints = sealed(check.fingerprints, result, self._grounds(forward))
-        if result.unsteady or result.searched:
+        if result.unsteady:
             self._pool.main.freshen()
 
     def _recognised(self, installed: Installed, stored: list[Finding]) -> Checked | None:

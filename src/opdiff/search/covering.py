@@ -99,11 +99,11 @@ def together(space: Space, first: Item, second: Item) -> Sample | None:
     return plain if _takes(plain, wanted) else None
 
 
-def crowded(space: Space, count: int, barren: Collection[Item]) -> Iterator[Sample]:
-    """Ordinary samples, of which each takes the options that have met least."""
+def crowded(space: Space, barren: Collection[Item]) -> Iterator[Sample]:
+    """Ordinary samples without end, of which each takes the options that have met least."""
     coverage = Coverage()
     coverage.add(space.plainest)
-    for _ in range(count):
+    while True:
         yield (sample := space.generate(_Filling(Recipe(space.seed), coverage, barren)))
         coverage.add(sample)
 

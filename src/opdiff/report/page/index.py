@@ -7,7 +7,7 @@ from typing import Any
 from opdiff.answers.advice import LEADS, STANDINGS, gravest_first, standing_of
 from opdiff.answers.names import SHORT_FORMS
 from opdiff.catalogue.tables import usage
-from opdiff.inputs import dtypes
+from opdiff.inputs import dtype_names
 from opdiff.language.catalog import chinese
 from opdiff.record.finding import Finding
 from opdiff.record.measurement import FRAMEWORKS, Measurement
@@ -35,7 +35,7 @@ def index_of(
         "notices": list(dict.fromkeys(_notices(columns, failures))),
         "frameworks": FRAMEWORKS,
         "shortForms": SHORT_FORMS,
-        "dtypes": list(dtypes.ALL),
+        "dtypes": list(dtype_names.ALL),
         "standings": STANDINGS,
         "leads": LEADS,
         "claims": CLAIMS,
@@ -135,7 +135,7 @@ def _dtypes_of(finding: Finding) -> list[str]:
     """Those that its conditions name. Empty if it can show with any."""
     named = [
         {label.removeprefix("is ") for name in c if name.endswith(".dtype") for label in c[name]}
-        & set(dtypes.ALL)
+        & set(dtype_names.ALL)
         for c in (*finding.conditions, *finding.variants)
     ]
     return sorted(set[str]().union(*named)) if all(named) else []
@@ -163,7 +163,7 @@ def _most_met(columns: Sequence[Measurement]) -> list[dict[str, Any]]:
 def _is_likely(finding: Finding) -> bool:
     """Its input is the plainest but for one or two options, none of them a rare dtype."""
     choices = finding.witness.choices
-    named = {label.removeprefix("is ") for label in choices.values()} & set(dtypes.ALL)
+    named = {label.removeprefix("is ") for label in choices.values()} & set(dtype_names.ALL)
     is_plain = len(choices) <= 2 and named <= _COMMON_DTYPES
     return finding.severity == "silent" and not finding.slight and not finding.erratic and is_plain
 

@@ -1,6 +1,6 @@
 """Sets the uses in some files against one target's baselines."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
@@ -9,10 +9,10 @@ from msgspec import Struct
 
 from opdiff.answers.advice import is_usable
 from opdiff.answers.stored import newest_for_each
-from opdiff.catalogue.model import Case
 from opdiff.record.baseline import BaselineFile
 from opdiff.record.finding import GRAVEST_FIRST, Finding, Kind, Severity
 from opdiff.record.model import RAN, PairResult
+from opdiff.tools.scan.cases import Cases
 from opdiff.tools.scan.conditions import Chance, Conditions
 from opdiff.tools.scan.sources import Unit, Unparsed, read_units
 from opdiff.tools.scan.uses import Usage, Vocabulary, sets_modes, uses_in
@@ -112,7 +112,7 @@ class Scanner:
         self,
         code: Code,
         baselines: Sequence[BaselineFile],
-        case_of: Callable[[str], Case | None],
+        cases: Cases,
         whole: bool,
     ) -> None:
         """`baselines` are one target's, oldest first. With `whole`, rare input counts too."""
@@ -120,7 +120,7 @@ class Scanner:
         self._identity = baselines[-1].identity
         apis = {use.api for uses in code.uses.values() for use in uses}
         self._columns = newest_for_each(baselines, apis)
-        self._case_of = case_of
+        self._cases = cases
         self._whole = whole
         self._conditions: dict[str, Conditions] = {}
         self._met: dict[str, list[tuple[PairResult, Finding, Chance, str]]] = {}
@@ -181,7 +181,7 @@ class Scanner:
             return "no case", untried[0].reason or f"it is {untried[0].status}"
         if named:
             return "no counterpart", named[0].reason
-        if self._case_of(api):
+        if api in self._cases.apis:
             return "no counterpart", "no table names one"
         return "no case", "no table lists it"
 
@@ -219,7 +219,7 @@ class Scanner:
             yield alert, self._whole or _matters(finding, chance)
 
     def _chance(self, use: Usage, pair: PairResult, finding: Finding) -> tuple[Chance, str]:
-        case = self._case_of(use.api)
+        case = self._cases.of(use.api)
         if case is None:
             return Chance.POSSIBLE, finding.when
         if use.api not in self._conditions:
