@@ -48,6 +48,11 @@ class Case:
     def name(self) -> str:
         return self.apis[0]
 
+    @property
+    def is_optimizer(self) -> bool:
+        has_steps = self.signature.names[:3] == ("params", "gradients", "group")
+        return has_steps and "_trajectory(" in (self.script or "")
+
     def policy_of(self, call: Call) -> Policy:
         if call.policy_name and call.policy_name not in COMMON:
             raise CaseError(f"{self.name}: {call.policy_name!r} is not one of the common policies")

@@ -3,6 +3,7 @@
 import ast
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 from opdiff.errors import CaseError
 
@@ -26,7 +27,7 @@ class Signature:
     inputs: tuple[str, ...] | None
     """For a layer or transform, the arguments of the second call."""
 
-    @property
+    @cached_property
     def names(self) -> tuple[str, ...]:
         return (*(parameter.name for parameter in self.parameters), *(self.inputs or ()))
 

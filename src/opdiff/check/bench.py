@@ -1,6 +1,7 @@
 """Runs a pair's inputs in one worker, and names what each gave."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import groupby
 
 from opdiff.check.corpus import Input
 from opdiff.language.text import Phase
@@ -10,6 +11,7 @@ from opdiff.record.outcomes import AGREES, INCONCLUSIVE, MARGINAL, UNJUDGED
 from opdiff.search.backward import OF_VALUES, Backward
 from opdiff.search.phases import trials_for
 from opdiff.search.trials import Trials
+from opdiff.workers.outcomes import Outcome
 from opdiff.workers.worker import Worker
 
 
@@ -33,9 +35,22 @@ class Bench:
             return Backward(self.forward, trials.argument_of(tensor), like=trials)
         return trials
 
+    def outcomes(self, inputs: Iterable[Input]) -> Iterator[tuple[Input, str]]:
+        """In their order, and in batches. Those of a phase that the pair lacks are left out."""
+        for phase, group in groupby(inputs, lambda item: item.phase):
+            if trials := self.trials(phase):
+                items = list(group)
+                if phase != "initial":
+                    trials.run_ahead(item.sample for item in items)
+                yield from ((item, self.outcome(item)) for item in items)
+
     def verdict(self, item: Input) -> Verdict | None:
         trials = self.trials(item.phase)
         return trials.verdict(item.sample) if trials else None
+
+    def gave(self, item: Input) -> Outcome | None:
+        trials = self.trials(item.phase)
+        return trials.gave.get(item.sample) if trials else None
 
     def outcome(self, item: Input) -> str:
         verdict = self.verdict(item)

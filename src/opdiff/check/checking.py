@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby
 
 from opdiff.catalogue.model import Pair
 from opdiff.check.bench import Bench
@@ -43,13 +44,15 @@ class Check:
         self.flukes: list[Text] = []
 
     def run(self, inputs: Sequence[Input]) -> None:
-        for item in inputs:
-            if item not in self.seen and (trials := self.bench.trials(item.phase)):
-                if item.key in self._hanging:
+        due = (item for item in inputs if item not in self.seen)
+        for hangs, group in groupby(due, lambda item: item.key in self._hanging):
+            items = list(group)
+            for item in items if hangs else ():
+                if trials := self.bench.trials(item.phase):
                     trials.expect_hangs()
-                self.seen[item] = self.bench.outcome(item)
-                self.allowed[item.key] = {self.seen[item]}
-                self.fingerprints[item.key] = fingerprint(trials.gave.get(item.sample))
+            for item, outcome in self.bench.outcomes(items):
+                self.seen[item], self.allowed[item.key] = outcome, {outcome}
+                self.fingerprints[item.key] = fingerprint(self.bench.gave(item))
 
     def has_recognised(self, finding: Finding) -> bool:
         return input_key(finding.phase, finding.witness.call) in self.recognised

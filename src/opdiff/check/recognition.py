@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import groupby
+from itertools import chain, groupby, islice
 
 from opdiff.check.checking import Check
 from opdiff.check.corpus import Input
@@ -13,6 +13,8 @@ from opdiff.workers.outcomes import Died, Outcome
 from opdiff.workers.worker import TIME_LIMIT
 
 _DEATHS = frozenset({"crash", "hang"})
+_COMPILED = 2
+"""Inputs on which an optimizer compiles itself as it does for users, beside the plainest."""
 
 
 class Recognition:
@@ -35,6 +37,8 @@ class Recognition:
             elif self._accepted.get(item.key) == NOT_RUN:
                 self._recognise(item)
         for item, outcome in self._outcomes([i for i in known if i.key not in check.allowed]):
+            if trials := check.bench.trials(item.phase):
+                trials.keep(item.sample, outcome)
             if fingerprint(outcome) == self._accepted.get(item.key):
                 self._recognise(item)
             elif isinstance(outcome, Died) and not _DEATHS & stored[item.key]:
@@ -62,7 +66,7 @@ class Recognition:
         worker, stored = bench.forward.worker, self._expected.stored
         for deaths, items in groupby(inputs, lambda item: _DEATHS & stored[item.key]):
             programs = {
-                item: trials.program(item.sample)
+                item: trials.program(item.sample, may_compile=item in inputs[:_COMPILED])
                 for item in items
                 if (trials := bench.trials(item.phase))
             }
@@ -71,5 +75,6 @@ class Recognition:
                 limit = bench.forward.limit_after_a_hang if "hang" in deaths else TIME_LIMIT
                 gave = map(partial(worker.run_once, limit=limit), programs.values())
             else:
-                gave = worker.run_all(list(programs.values()))
+                ahead = worker.run_ahead(list(programs.values()))
+                gave = chain(ahead, map(worker.run, islice(programs.values(), len(ahead), None)))
             yield from zip(programs, gave, strict=True)

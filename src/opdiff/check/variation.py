@@ -34,8 +34,7 @@ def allow_what_varies(check: Check, pool: WorkerPool, is_suspect: bool) -> list[
     varying: dict[Input, None] = {}
     for worker in pool.others() if likely or is_suspect else ():
         bench = check.bench.moved_to(worker)
-        for item in every if is_suspect or varying else likely:
-            outcome = bench.outcome(item)
+        for item, outcome in bench.outcomes(every if is_suspect or varying else likely):
             if item in check.changed:
                 continue
             check.allowed[item.key].add(outcome)

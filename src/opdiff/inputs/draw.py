@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection, Mapping, Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -16,10 +17,15 @@ _FREE_SPAN = (1e-3, 1e3)
 _MIXED_DTYPES = ("float32", "float64", "float16", "int64", "int32", "bool")
 
 
+@cache
+def _dtype_menu(among: tuple[str, ...]) -> Mapping[str, str]:
+    return {f"is {dtype}": dtype for dtype in among}
+
+
 class Draw(Chooser):
     def dtype(self, name: str, among: Sequence[str] = dtypes.ALL) -> str:
         """The dtype of the tensor `name`."""
-        return str(self.pick(f"{name}.dtype", {f"is {dtype}": dtype for dtype in among}, "dtype"))
+        return str(self.pick(f"{name}.dtype", _dtype_menu(tuple(among)), "dtype"))
 
     def dtype_argument(self, among: Sequence[str] = dtypes.ALL) -> Any:
         """An optional `dtype=` argument."""

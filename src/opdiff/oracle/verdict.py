@@ -33,6 +33,9 @@ class Aspect(enum.Enum):
     STATE = "state"
     """A layer's parameters and buffers after the call."""
 
+    # Enum's own is written in Python, and every verdict hashes a dozen aspects.
+    __hash__ = object.__hash__
+
 
 NO_OUTPUT = frozenset({Aspect.REFUSED, Aspect.CRASH, Aspect.HANG, Aspect.RAISES})
 NUMERIC = frozenset({Aspect.VALUE, Aspect.ACCURACY, Aspect.NONFINITE, Aspect.DISTRIBUTION})

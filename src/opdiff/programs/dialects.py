@@ -35,6 +35,8 @@ class Dialect:
     lacks_torch_spellings: bool = False
     compile: str = ""
     """Makes a function run as one graph."""
+    compiler_switch: str = ""
+    """The variable whose "0" keeps an optimizer from compiling its step, which takes 0.3 s."""
 
     def dtype(self, name: str) -> str:
         return f"{self.name}.{self.dtype_names.get(name, name)}"
@@ -84,6 +86,7 @@ MINDSPORE = Dialect(
     cast="[x.set_dtype({}) for x in mindspore_tensors(layer).values()]",
     array_apis=("mindspore.dataset.",),
     compile="mindspore.jit({})",
+    compiler_switch="MS_JIT",
 )
 _EARLY_MINDSPORE = replace(
     MINDSPORE,

@@ -63,10 +63,16 @@ def repeated(program: Program, times: int) -> Program:
 
 def in_float64(program: Program) -> Program:
     """The same torch program, where integers and Python floats promote to float64."""
+    wide, usual = (f"torch.set_default_dtype(torch.float{bits})" for bits in (64, 32))
+    return replace(_between(wide, program, usual), watched=())
+
+
+def switched_off(program: Program, variable: str) -> Program:
+    """The same program, while an environment variable is "0"."""
+    place = f"os.environ[{variable!r}]"
+    return _between(f'import os\n{place} = "0"', program, f"del {place}")
+
+
+def _between(first: str, program: Program, last: str) -> Program:
     body = "".join(f"    {line}\n" for line in program.body.splitlines())
-    return replace(
-        program,
-        body="torch.set_default_dtype(torch.float64)\n"
-        f"try:\n{body}finally:\n    torch.set_default_dtype(torch.float32)",
-        watched=(),
-    )
+    return replace(program, body=f"{first}\ntry:\n{body}finally:\n    {last}")

@@ -4,6 +4,7 @@ import math
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
+from opdiff.inputs.dtypes import Data
 from opdiff.inputs.values import Call, Tensor
 from opdiff.programs import views
 from opdiff.programs.compiling import compiled
@@ -97,6 +98,10 @@ class Side:
         *lines, expression = self._layer_code(call, steps).probe()
         body = "\n".join([*lines, f"result = {expression}"])
         return Program(literals.arrays, "\n".join(literals.setup), body, effort=20)
+
+    def variables(self, call: Call) -> dict[str, Data]:
+        arrays = self._written(call)[0].arrays
+        return {name.removesuffix("_data"): data for name, data in arrays.items()}
 
     def inexact_variables(self, call: Call) -> list[str]:
         return self._written(call)[0].inexact

@@ -151,7 +151,7 @@ class PairRun:
         if has_kernel:
             singles = corpus.space.singles.values() if self._pair.case.has_weights else ()
             initial = (corpus.of("initial", sample) for sample in dict.fromkeys(singles))
-            inputs = self._inputs([item for item in initial if item.key in accepted], stored)
+            inputs = self._inputs(port, [item for item in initial if item.key in accepted], stored)
         if not Recognition(check, expected, accepted).holds(inputs):
             return None
         self._result.computed_on = before.computed_on
@@ -176,7 +176,7 @@ class PairRun:
         if isinstance(trials := bench.trials("initial"), Initial):
             initial = [corpus.of("initial", s) for s in trials.samples(corpus.space)]
         plain = [*corpus.singles, *initial[:_CONSTRUCTORS]]
-        check.run(inputs := self._inputs(initial[:_CONSTRUCTORS], stored))
+        check.run(inputs := self._inputs(bench.forward, initial[:_CONSTRUCTORS], stored))
         if self._known is None or before.status not in (*RAN, "unsupported"):
             return check, inputs
         expected = Expectations(self._pair, corpus, self._known)
@@ -190,9 +190,12 @@ class PairRun:
         """Those that tell whether the target has a kernel at all."""
         return [item for item in self._corpus.singles if item.phase == "forward" and not item.risk]
 
-    def _inputs(self, initial: list[Input], stored: list[Finding]) -> list[Input]:
+    def _inputs(self, port: Trials, initial: list[Input], stored: list[Finding]) -> list[Input]:
         corpus = self._corpus
         shared = corpus.singles if self._options.depth is Depth.SINGLES else corpus.whole
+        if port.is_large:
+            # Judging a network's gradients takes gigabytes, so they are left to the search.
+            shared = [item for item in shared if item.phase == "forward"]
         own = [corpus.stored(f.phase, f.witness) for f in stored if f.phase != "repeated backward"]
         inputs = dict.fromkeys([*shared, *initial, *filter(None, own)])
         return sorted(inputs, key=lambda item: item.risk)
@@ -232,6 +235,8 @@ class PairRun:
             varying = allow_what_varies(check, self._pool, self._before.unsteady)
         leads = [lead for item in inputs if (lead := self._lead(check, findings, item)).aspects]
         forward = check.bench.moved_to(self._pool.main).forward
+        if check.is_quick and not self._before.unsteady:
+            forward.ahead |= check.bench.forward.ahead
         for trials, divergence in PairSearch(forward, options, result).run(leads):
             findings.add(trials, divergence, varying)
         result.searched = True

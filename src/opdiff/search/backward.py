@@ -1,6 +1,6 @@
 """The search of a pair's gradients, on the samples of its forward search."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
 from opdiff.inputs import dtypes
@@ -32,7 +32,7 @@ class Backward(Trials):
     phase: Phase = "backward"
 
     def __init__(self, forward: Trials, argument: str = "", like: "Backward | None" = None) -> None:
-        super().__init__(forward.reference, forward.side, forward.worker)
+        super().__init__(forward.reference, forward.side, forward.worker, forward.ahead)
         self._forward = forward
         self._argument = argument
         self._outcomes: dict[Sample, Outcome] = like._outcomes if like else {}
@@ -48,6 +48,18 @@ class Backward(Trials):
         if name not in self.reference.differentiable:
             return WEIGHTS
         return name if name in self.side.spelling.signature.names else name.rstrip("0123456789")
+
+    def _for_torch(self, samples: list[Sample]) -> list[Sample]:
+        due = [sample for sample in samples if sample not in self._outcomes]
+        self._forward.run_ahead(due)
+        return list(filter(self._is_differentiable, due))
+
+    def _is_differentiable(self, sample: Sample) -> bool:
+        is_special = sample.is_invalid or sample.call.overwritten or self._policy(sample).is_random
+        return _returned_alike(self._forward.verdict(sample)) and not is_special
+
+    def _is_for_target(self, sample: Sample, expected: Outcome) -> bool:
+        return bool(gradients_in(expected))
 
     def _write(self, side: Side, call: Call, draws: int, seed: int) -> Program:
         return side.backward(call, self.reference.differentiable)
@@ -65,12 +77,10 @@ class Backward(Trials):
 
     def _run(self, sample: Sample, limit: float, earlier: Sample | None = None) -> Verdict:
         ahead = self._forward.verdict(sample)
-        if sample.is_invalid or sample.call.overwritten or not _returned_alike(ahead):
-            return Verdict(ahead.expected, None)
-        if self._policy(sample).is_random:
+        if not self._is_differentiable(sample):
             return Verdict(ahead.expected, None)
         expected, precise = self._expected(sample)
-        if not gradients_in(expected):
+        if not self._is_for_target(sample, expected):
             return Verdict(expected, None)
         actual = self._actual(sample, limit, earlier)
         if not isinstance(actual, Returned):
@@ -79,9 +89,8 @@ class Backward(Trials):
         verdict.judged |= {Aspect.CRASH, Aspect.HANG, Aspect.RAISES, Aspect.REFUSED}
         # The gradient of another function is not news.
         if ahead.differences.keys().isdisjoint((Aspect.VALUE, Aspect.NONFINITE)):
-            arrays = self._torch_program(sample, sample.call).arrays
-            names = [name.removesuffix("_data") for name in arrays]
-            inputs = {n: arrays[f"{n}_data"] for n in names if n in self.reference.differentiable}
+            arrays = self.reference.side.variables(sample.call)
+            inputs = {n: data for n, data in arrays.items() if n in self.reference.differentiable}
             moved = partial(self.reference.moved_gradients, sample.call)
             judge = GradientJudge(inputs, _coarsest(sample.call, ahead), precise, moved)
             judge.judge(verdict, lambda name: self._argument in ("", self.argument_of(name)))
@@ -95,6 +104,9 @@ class Repeated(Backward):
     """Each sample many times in a process of its own, so that a corrupted heap is its doing."""
 
     phase: Phase = "repeated backward"
+
+    def run_ahead(self, samples: Iterable[Sample]) -> None:
+        """None may share a process."""
 
     def _program(self, sample: Sample, earlier: Sample | None) -> Program:
         return repeated(super()._program(sample, None), _REPEATS)

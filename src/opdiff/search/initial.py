@@ -22,7 +22,7 @@ class Initial(Trials):
     phase: Phase = "initial"
 
     def __init__(self, forward: Trials) -> None:
-        super().__init__(forward.reference, forward.side, forward.worker)
+        super().__init__(forward.reference, forward.side, forward.worker, forward.ahead)
         self._forward = forward
 
     def divergence(self) -> Divergence | None:

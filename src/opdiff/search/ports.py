@@ -28,6 +28,7 @@ def documented_port(candidates: Sequence[Trials], samples: Collection[Sample]) -
     """The first of those that raise least on these samples."""
 
     def errors(trials: Trials) -> int:
+        trials.run_ahead(samples)
         return sum(Aspect.RAISES in trials.verdict(sample).differences for sample in samples)
 
     first, *others = candidates

@@ -82,8 +82,14 @@ class Reducer:
         """Try every other option of every choice, one at a time."""
         requires, unless = {}, {}
         exits: list[Item] = []
+        around = {
+            name: {label: self._neighbour(witness, choice, label) for label in choice.labels}
+            for name, choice in witness.offered.items()
+        }
+        self.trials.run_ahead(s for samples in around.values() for s in samples.values() if s)
         for name, choice in witness.offered.items():
-            shown = {label: self._shows_with(witness, choice, label) for label in choice.labels}
+            shown = {label: self._shows(s) if s else None for label, s in around[name].items()}
+            shown[witness.choices[name]] = True
             diverging = tuple(label for label in shown if shown[label])
             agreeing = tuple(label for label in shown if shown[label] is False)
             ordinary = [label for label in agreeing if label not in choice.edges]
@@ -104,17 +110,16 @@ class Reducer:
         exits.sort(key=lambda item: item[0] not in requires)
         return Region(requires, unless, tuple(exits))
 
-    def _shows_with(self, witness: Sample, choice: Choice, label: str) -> bool | None:
-        if label == witness.choices[choice.name]:
-            return True
+    def _neighbour(self, witness: Sample, choice: Choice, label: str) -> Sample | None:
+        """The witness with another option. None if that could tell nothing."""
         telling = label in choice.invalid and self.aspect in _SEEN_ON_INVALID_INPUT
-        if label in choice.alone and not telling:
+        if label == witness.choices[choice.name] or (label in choice.alone and not telling):
             return None
         recipe = witness.recipe.choosing(choice.name, label)
         sample = self.space.sample(recipe)
         # An integer tensor cannot hold NaN: where one option removes another, nothing is learnt.
         intact = all(sample.choices.get(name) == taken for name, taken in recipe.choices.items())
-        return self._shows(sample) if intact else None
+        return sample if intact else None
 
 
 def smallest_witness(space: Space, trials: Trials, cause: Cause) -> Sample:

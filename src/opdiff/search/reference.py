@@ -1,6 +1,7 @@
 """torch's answers for one API, computed once for all its pairs."""
 
 import ast
+import hashlib
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -48,6 +49,8 @@ class Reference:
         self.python = worker.python
         self._worker = worker
         self._answers: dict[object, tuple[Outcome, Precise]] = {}
+        self._ahead: dict[object, Outcome] = {}
+        self._moved: dict[object, Outcome] = {}
         self._room = _ROOM
         self._shapes: dict[object, Shapes] = {}
 
@@ -64,22 +67,39 @@ class Reference:
                 self._answers.pop(key, None)
             return outcome
 
-        has_room = self._room > 0
-        answer = self._ask(program_of(call)), Precise(call, run_in_float64)
+        has_room = self._room > 0 or key in self._ahead
+        outcome = self._ahead.pop(key, None) or self._ask(program_of(call))
+        answer = outcome, Precise(call, run_in_float64)
         if has_room:
             self._answers[key] = answer
         return answer
 
+    def ask_ahead(self, programs: Mapping[object, Callable[[], Program]]) -> None:
+        """By the keys that `answer` will be given."""
+        keys = [key for key in programs if key not in self._answers] if self._room > 0 else []
+        self._ahead = dict(
+            zip(keys, self._worker.run_ahead([programs[k]() for k in keys]), strict=False)
+        )
+        self._room -= sum(o.output.nbytes for o in self._ahead.values() if isinstance(o, Returned))
+
     def forget(self) -> None:
         """Lets go of the answers, which for a traced call may be large."""
         self._answers.clear()
+        self._moved.clear()
         self._room = _ROOM
 
     def moved_gradients(self, call: Call, moves: Mapping[str, Data]) -> Outcome:
+        """Each argument's judge asks for the same moves, and so does each pair."""
+        key = call, *((name, hashlib.sha256(by.tobytes()).digest()) for name, by in moves.items())
+        if key in self._moved:
+            return self._moved[key]
         program = in_float64(self.side.backward(widened(call), self.differentiable))
         moved = {f"{name}_data": program.arrays[f"{name}_data"] + by for name, by in moves.items()}
         arrays = {name: np.asarray(data) for name, data in moved.items()}
-        return self._worker.run(replace(program, arrays={**program.arrays, **arrays}))
+        outcome = self._ask(replace(program, arrays={**program.arrays, **arrays}))
+        if self._room > 0:
+            self._moved[key] = outcome
+        return outcome
 
     @cached_property
     def differentiable(self) -> frozenset[str]:

@@ -1,6 +1,6 @@
 """Finds every distinct way in which one port differs from torch."""
 
-from collections.abc import Iterable, Set
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -52,6 +52,7 @@ class Search:
     def run_plan(self, depth: Depth) -> None:
         """Each option alone, then all pairs of options around what was found."""
         plainest = self.trials.verdict(self.space.plainest)
+        self.trials.run_ahead(self.space.singles.values())
         for sample in self.space.singles.values():
             self.trials.verdict(sample)
         if not self.has_kernel():
@@ -76,10 +77,11 @@ class Search:
             if not any(cause.aspect in _HIDES_VALUES - NO_OUTPUT for cause in self.causes):
                 break
 
-    def run_samples(self, samples: Iterable[Sample]) -> None:
+    def run_samples(self, samples: Sequence[Sample]) -> None:
         """Samples that another search has planned."""
         if self.trials.verdict(self.space.plainest).shows(Aspect.REFUSED):
             return
+        self.trials.run_ahead(samples)
         for sample in samples:
             self.trials.verdict(sample)
         self._absorb()

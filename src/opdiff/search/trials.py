@@ -1,6 +1,7 @@
 """Runs samples on both sides and keeps the verdicts."""
 
-from functools import partial
+from collections.abc import Iterable
+from functools import cached_property, partial
 
 from opdiff.catalogue.policy import Policy
 from opdiff.errors import CaseError
@@ -10,10 +11,10 @@ from opdiff.language.text import Phase
 from opdiff.oracle.distribution import MORE_DRAWS
 from opdiff.oracle.judge import Judge, is_an_answer
 from opdiff.oracle.precise import Precise
-from opdiff.oracle.verdict import Aspect, Verdict
+from opdiff.oracle.verdict import NO_OUTPUT, Aspect, Verdict
 from opdiff.programs.layer_helpers import UNLOADED, WRONG_LAYOUT
 from opdiff.programs.layers import STATE
-from opdiff.programs.program import Program, preceded
+from opdiff.programs.program import Program, preceded, switched_off
 from opdiff.programs.side import Side
 from opdiff.search.reference import Reference
 from opdiff.workers.outcomes import Died, Outcome, Raised, Returned
@@ -23,6 +24,9 @@ _LIMIT_AFTER_A_HANG = 0.1
 """Mapping a hang takes dozens of calls. `confirm` gives the witness its full time."""
 _FIRST_COMPILATION = 10
 """The process that follows a hang is new, and must warm its compiler up again."""
+_LARGE = 5
+"""Of a program's effort."""
+Ahead = dict[tuple[Phase, Sample], Outcome]
 
 
 class Trials:
@@ -30,7 +34,9 @@ class Trials:
 
     phase: Phase = "forward"
 
-    def __init__(self, reference: Reference, side: Side, worker: Worker) -> None:
+    def __init__(
+        self, reference: Reference, side: Side, worker: Worker, ahead: Ahead | None = None
+    ) -> None:
         self.reference = reference
         self.side = side
         self.worker = worker
@@ -38,6 +44,11 @@ class Trials:
         """In the order in which the samples ran."""
         self.gave: dict[Sample, Outcome] = {}
         """What the target first gave for `program(sample)`."""
+        self.ahead = {} if ahead is None else ahead
+        """What the target gave before its verdict was asked for. A port's phases share it."""
+        self._has_died = False
+        compiles_itself = reference.case.is_optimizer and not side.compiles
+        self._switch = side.dialect.compiler_switch if compiles_itself else ""
         self._draws: dict[Sample, int] = {}
         self._apis = reference.side.api, side.api
         self._limit = TIME_LIMIT
@@ -47,16 +58,39 @@ class Trials:
 
     def verdict(self, sample: Sample) -> Verdict:
         if sample not in self.verdicts:
-            verdict = self._run(sample, self._limit)
+            verdict = self._uncompiled(sample) or self._run(sample, self._limit)
             if verdict.needs_more_draws:
                 self._draws[sample] = MORE_DRAWS * self._policy(sample).draws
                 verdict = self._run(sample, self._limit)
             self.verdicts[sample] = verdict
         return self.verdicts[sample]
 
+    def run_ahead(self, samples: Iterable[Sample]) -> None:
+        """Runs in batches what `verdict` will be asked for next."""
+        due = [s for s in dict.fromkeys(samples) if s not in self.verdicts]
+        # A model's outputs are too large to keep many, and its calls too slow to gain.
+        if len(due) < 2 or self._switch or self.is_large:
+            return
+        due = self._for_torch(due)
+        self.reference.ask_ahead(
+            {self._key(s): partial(self._torch_program, s, s.call) for s in due}
+        )
+        if not self._has_died and self._apis not in self.worker.known_hangs:
+            due = [s for s in due if (self.phase, s) not in self.ahead]
+            due = [s for s in due if self._is_for_target(s, self.expected(s))]
+            outcomes = self.worker.run_ahead([self.program(sample) for sample in due])
+            self.ahead |= {(self.phase, s): gave for s, gave in zip(due, outcomes, strict=False)}
+            self._has_died = len(outcomes) < len(due)
+
+    def keep(self, sample: Sample, outcome: Outcome) -> None:
+        """What `program(sample)` gave, so that a verdict need not run it again."""
+        if not (self._switch or isinstance(outcome, Died)):
+            self.ahead[self.phase, sample] = outcome
+
     def confirm(self, sample: Sample, earlier: Sample | None = None) -> Verdict:
         """Run the sample again in a process that has run nothing else, as a reproducer does."""
         self.worker.restart()
+        self.ahead.pop((self.phase, sample), None)
         limit = self._long_limit if sample in self._cut_short else TIME_LIMIT
         return self._run(sample, limit, earlier)
 
@@ -69,9 +103,10 @@ class Trials:
         is_quick = self.worker.device == "cpu" and not self.side.compiles
         return _LIMIT_AFTER_A_HANG * (1 if is_quick else _FIRST_COMPILATION)
 
-    def program(self, sample: Sample) -> Program:
+    def program(self, sample: Sample, may_compile: bool = True) -> Program:
         """The target's."""
-        return self._program(sample, None)
+        program = self._program(sample, None)
+        return switched_off(program, self._switch) if self._switch and not may_compile else program
 
     def expected(self, sample: Sample) -> Outcome:
         return self._expected(sample)[0]
@@ -79,6 +114,34 @@ class Trials:
     def programs(self, sample: Sample, earlier: Sample | None) -> tuple[Program, Program]:
         """torch's program and the target's, as they ran."""
         return self._torch_program(sample, sample.call), self._program(sample, earlier)
+
+    def _uncompiled(self, sample: Sample) -> Verdict | None:
+        """An optimizer's mixtures are compiled only where they differ in a way not yet seen."""
+        if not self._switch or len(sample.recipe.choices) < 2:
+            return None
+        self.ahead[self.phase, sample] = self.worker.run(self.program(sample, may_compile=False))
+        verdict = self._run(sample, self._limit)
+        self.ahead.pop((self.phase, sample), None)
+        seen = {aspect for other in self.verdicts.values() for aspect in other.differences}
+        if verdict.differences.keys() <= seen - NO_OUTPUT:
+            return verdict
+        del self.gave[sample]
+        return None
+
+    @cached_property
+    def is_large(self) -> bool:
+        """Such as a whole network."""
+        return self.program(self.reference.space.plainest).effort >= _LARGE
+
+    def _for_torch(self, samples: list[Sample]) -> list[Sample]:
+        return samples
+
+    def _is_for_target(self, sample: Sample, expected: Outcome) -> bool:
+        # An in-place call returns its input, so it has no view to look for.
+        return is_an_answer(expected) and not (self.side.in_place and sample.call.overwritten)
+
+    def _key(self, sample: Sample) -> object:
+        return self.phase, sample, self._draws_of(sample)
 
     def _write(self, side: Side, call: Call, draws: int, seed: int) -> Program:
         return side.program(call, draws, seed)
@@ -110,14 +173,16 @@ class Trials:
         return preceded(program, self._write(self.side, earlier.call, 0, 0)) if earlier else program
 
     def _expected(self, sample: Sample) -> tuple[Outcome, Precise]:
-        key = (self.phase, sample, self._draws_of(sample))
-        return self.reference.answer(key, sample.call, partial(self._torch_program, sample))
+        program_of = partial(self._torch_program, sample)
+        return self.reference.answer(self._key(sample), sample.call, program_of)
 
     def _actual(self, sample: Sample, limit: float, earlier: Sample | None) -> Outcome:
         if self._apis not in self.worker.known_hangs:
             # Or a slow call on a slow machine would be reported as a hang.
             limit = self._long_limit
-        actual = self.worker.run(self._program(sample, earlier), limit)
+        ahead = self.ahead.pop((self.phase, sample), None)
+        actual = ahead or self.worker.run(self._program(sample, earlier), limit)
+        self._has_died |= isinstance(actual, Died)
         if not earlier:
             self.gave.setdefault(sample, actual)
         if isinstance(actual, Died) and actual.hung:
@@ -128,8 +193,7 @@ class Trials:
 
     def _run(self, sample: Sample, limit: float, earlier: Sample | None = None) -> Verdict:
         expected, precise = self._expected(sample)
-        # An in-place call returns its input, so it has no view to look for.
-        if not is_an_answer(expected) or (self.side.in_place and sample.call.overwritten):
+        if not self._is_for_target(sample, expected):
             return Verdict(expected, None)
         actual = self._actual(sample, limit, earlier)
         if self.side.layer and isinstance(expected, Returned):

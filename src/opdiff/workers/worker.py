@@ -1,8 +1,9 @@
 """Runs programs in one framework, whatever they do to its process."""
 
+import io
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -18,6 +19,7 @@ from opdiff.programs.program import Program, needs_of
 from opdiff.workers import spares
 from opdiff.workers.outcomes import Died, Outcome, Output, Raised, Returned
 from opdiff.workers.process import PATIENCE, Disturbed, ExecutorLost, WorkerProcess
+from opdiff.workers.runtime import wire
 from opdiff.workers.runtime.placement import FELL_BACK, UNVERIFIED
 
 TIME_LIMIT = 5.0
@@ -93,14 +95,14 @@ class Worker:
         """For a program that is known to die, so that a death needs no second try."""
         return self._unless_fallen_back(self._attempt(program, limit))
 
-    def run_all(self, programs: Sequence[Program]) -> Iterator[Outcome]:
-        """In few requests. After a death, and on a card, each program gets its own."""
-        done = 0
-        while done < len(programs):
-            batch = programs[done : done + _BATCH]
-            outcomes = self._request_some(batch) if self.device == "cpu" else []
-            yield from outcomes or map(self.run, batch)
-            done += len(outcomes or batch)
+    def run_ahead(self, programs: Sequence[Program]) -> list[Outcome]:
+        """In few requests. It stops short at a batch in which one dies, and runs none on a card."""
+        outcomes: list[Outcome] = []
+        while self.device == "cpu" and (batch := programs[len(outcomes) :][:_BATCH]):
+            if not (some := self._request_some(batch)):
+                break
+            outcomes += some
+        return outcomes
 
     def check(self, compiles: bool = False) -> str:
         """What goes wrong in a small sum, or "" if nothing does."""
@@ -190,7 +192,7 @@ class Worker:
         except (ExecutorLost, OpdiffError, ValueError):
             self.restart()
             return []
-        outcomes = [*map(self._outcome, replies)]
+        outcomes = [self._outcome(wire.unpack(io.BytesIO(reply).read)) for reply in replies]
         self._recycle()
         return outcomes
 

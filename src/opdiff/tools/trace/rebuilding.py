@@ -13,7 +13,7 @@ from opdiff.programs.views import RAW
 from opdiff.record.masking import masked
 from opdiff.search.positions import by_position
 from opdiff.search.space import Space
-from opdiff.tools.trace.recording import Fingerprint, Record, is_optimizer
+from opdiff.tools.trace.recording import Fingerprint, Record
 from opdiff.workers.outcomes import Outcome, Output, Returned
 
 _NUMPY_NAMES = {"axis": "dim", "keepdims": "keepdim"}
@@ -38,7 +38,7 @@ def rebuilt(
     """The call, and any change made to it. `name_of` gives the target's name of a weight."""
     case = space.case
     named = (
-        _trajectory(record, arguments, name_of) if is_optimizer(case) else _bound(arguments, space)
+        _trajectory(record, arguments, name_of) if case.is_optimizer else _bound(arguments, space)
     )
     if unknown := [name for name in named if name not in case.signature.names]:
         raise NotReplayed(f"its case has no parameter {unknown[0]}")

@@ -19,8 +19,6 @@ from opdiff.inputs.codec import decode_value
 from opdiff.inputs.values import Array, Tensor
 from opdiff.tools.trace.recorder import launch
 
-_TRAJECTORY = ("params", "gradients", "group")
-
 
 @dataclass(frozen=True)
 class Limits:
@@ -61,10 +59,6 @@ class Record(Line, kw_only=True):
     origins: list[tuple[str, str]] = []
 
 
-def is_optimizer(case: Case) -> bool:
-    return case.signature.names[:3] == _TRAJECTORY and "_trajectory(" in (case.script or "")
-
-
 def record(
     command: Sequence[str],
     python: str,
@@ -82,7 +76,7 @@ def record(
     plan = {
         "functions": [api for api in plain if cases[api].signature.inputs is None],
         "layers": [api for api in plain if cases[api].signature.inputs is not None],
-        "optimizers": [api for api in apis if is_optimizer(cases[api])],
+        "optimizers": [api for api in apis if cases[api].is_optimizer],
         **vars(limits),
     }
     (folder / "plan.json").write_text(json.dumps(plan))

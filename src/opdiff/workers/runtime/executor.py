@@ -81,11 +81,12 @@ class Executor:
             return {"stage": "call", "error": placement.FELL_BACK, "message": message}
         return reply
 
-    def run_some(self, programs: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    def run_some(self, programs: list[dict[str, Any]]) -> list[Any]:
         """The first few, if they are slow: the supervisor's time limit is that of one."""
         replies, end = [], time.monotonic() + _BATCH_SECONDS
         for program in programs:
-            replies.append(self.run(**program))
+            # Packed at once: the next call must get the freed memory, which a stray read shows.
+            replies.append(np.frombuffer(wire.pack(self.run(**program)), "uint8"))
             if time.monotonic() > end:
                 break
         return replies
