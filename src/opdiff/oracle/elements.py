@@ -15,6 +15,8 @@ from opdiff.oracle.verdict import Aspect, Difference, Note, Path, Verdict
 K = 16
 K_HALF = 4
 """For 16-bit floats, where 16 epsilons would be 2% to 12% of the value."""
+_HALF = 1e-4
+"""An epsilon above this is that of a 16-bit float."""
 _FEW_ULP = 2
 _GROSS = 0.01
 _MARGIN = 1.5
@@ -46,10 +48,22 @@ def compare_elements(
     if expected.dtype == actual.dtype and expected.tobytes() == actual.tobytes():
         return
     with np.errstate(all="ignore"):
-        if dtype := elements.coarsest:
+        if (dtype := elements.coarsest) and _is_within(precise.slack, elements, dtype):
+            verdict.notes.add(Note.ROUNDING)
+        elif dtype:
             _compare_floats(elements, dtype, policy, precise, verdict)
         else:
             _compare_integers(elements, policy, precise, verdict)
+
+
+def _is_within(slack: int, elements: Elements, dtype: str) -> bool:
+    epsilon = dtypes.epsilon(dtype)
+    if not slack or epsilon > _HALF:
+        return False
+    largest = abs(elements.expected).max()
+    return bool(
+        abs(elements.actual - elements.expected).max() <= slack * epsilon * largest < np.inf
+    )
 
 
 def _compare_integers(
@@ -145,7 +159,7 @@ def _rounding_explains(
 ) -> tuple[Data, Data]:
     """Which elements lie within the envelope around the float64 result, and its width."""
     epsilon = dtypes.epsilon(dtype)
-    factor = K_HALF if epsilon > 1e-4 else K
+    factor = K_HALF if epsilon > _HALF else K
     true = precise.result(path)
     known = true is not None and true.shape == expected.shape
     true = true if true is not None and known else expected

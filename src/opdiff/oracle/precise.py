@@ -29,7 +29,11 @@ _LEAST_STEP = 2.0**-36
 class Precise:
     """Runs lazily, since most samples agree within a few units in the last place."""
 
-    def __init__(self, call: Call, run_in_float64: Callable[[Call], Outcome]) -> None:
+    def __init__(
+        self, call: Call, run_in_float64: Callable[[Call], Outcome], slack: int = 0
+    ) -> None:
+        """Within `slack` epsilons of its largest element, a result needs no envelope."""
+        self.slack = slack
         self._call = call
         self._run = run_in_float64
         self._outcomes: dict[tuple[int, float], Outcome] = {}

@@ -122,9 +122,13 @@ class Worker:
         """Give the next program a process that has run nothing else."""
         self._process.end_executor()
 
+    @property
+    def is_fresh(self) -> bool:
+        """The next program will be its executor's first."""
+        return not (self._calls and self._process.has_executor)
+
     def freshen(self) -> None:
-        """Restart, unless the executor has run no program."""
-        if self._calls:
+        if not self.is_fresh:
             self.restart()
 
     def close(self) -> None:

@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-import numpy as np
-
 from opdiff.catalogue.forms import is_in_place
 from opdiff.catalogue.model import Pair
 from opdiff.inputs.choices import Sample
@@ -15,7 +13,7 @@ from opdiff.programs.binding import Installed
 from opdiff.programs.spellings import Bound, naming
 from opdiff.record.finding import Finding, Fix
 from opdiff.record.masking import masked
-from opdiff.record.model import PairResult, Status
+from opdiff.record.model import RAN, PairResult, Status
 from opdiff.search.divergence import KINDS, Divergence, severity_of
 from opdiff.search.fixes import fixed
 from opdiff.search.phases import trials_for
@@ -24,11 +22,8 @@ from opdiff.search.reference import Reference
 from opdiff.search.trials import Trials
 from opdiff.tools.trace.privacy import PrivateFiles
 from opdiff.tools.trace.recording import Record
-from opdiff.workers.outcomes import Returned
 from opdiff.workers.worker import Worker
 
-_LONG_SUM = 128
-"""Epsilons of the largest element: the usual rounding of a sum of 16,000 terms."""
 _ONLY_REBINDS = "it makes a new tensor, so other names for the old one keep its values"
 
 
@@ -37,6 +32,7 @@ class Replay:
     status: Status
     reason: str = ""
     findings: list[Finding] = field(default_factory=list)
+    has_gradients: bool = False
 
 
 @dataclass(frozen=True)
@@ -49,9 +45,19 @@ class Replayer:
     files: PrivateFiles
 
     def replay(self, sample: Sample, place: str, record: Record) -> Replay:
-        pair, result = self.pair, self.result
-        # Each call gets a new process, so that none is blamed for what an earlier one left.
-        self.worker.restart()
+        """What is news must show in a new process too, or an earlier call may be to blame."""
+        result, is_fresh = self.result, self.worker.is_fresh
+        replay = self._replay(sample, place, record)
+        known = {(finding.kind, finding.summary) for finding in result.findings}
+        if not is_fresh and not known.issuperset((f.kind, f.summary) for f in replay.findings):
+            self.worker.restart()
+            replay = self._replay(sample, place, record)
+        result.compared += replay.status in RAN
+        result.gradients_compared += replay.has_gradients
+        return replay
+
+    def _replay(self, sample: Sample, place: str, record: Record) -> Replay:
+        pair = self.pair
         self.worker.start()
         installed = self.worker.describe(pair.target_api) if pair.target_api else Installed(True)
         if not installed.exists:
@@ -65,16 +71,15 @@ class Replayer:
         self._reword_augmented(verdict, record)
         if not verdict.judged or (Note.INCONCLUSIVE in verdict.notes and not verdict.differences):
             return Replay("untested", Note.INCONCLUSIVE.value)
-        result.compared += 1
         findings = list(self._findings(forward, sample, place))
-        reason = ""
+        reason, has_gradients = "", False
         if record.trains and (backward := trials_for("backward", forward)):
             gradients = backward.verdict(sample)
-            result.gradients_compared += Aspect.VALUE in gradients.judged
+            has_gradients = Aspect.VALUE in gradients.judged
             findings += self._findings(backward, sample, place)
             reason = "its backward pass has no kernel" * bool(gradients.shows(Aspect.REFUSED))
         self._try_fix(forward, sample, findings)
-        return Replay("diverges" if findings else "agrees", reason, findings)
+        return Replay("diverges" if findings else "agrees", reason, findings, has_gradients)
 
     def _describe(self, trials: Trials, installed: Installed, sample: Sample) -> None:
         result, side = self.result, trials.side
@@ -109,22 +114,10 @@ class Replayer:
                 yield self.files.finding(self.pair, trials, divergence, verdict)
 
     def _counts(self, aspect: Aspect, verdict: Verdict) -> bool:
-        """The oracle's envelope suits short sums. A real layer adds thousands of terms."""
-        if aspect is not Aspect.ACCURACY:
-            return True
-        difference = verdict.differences[aspect]
-        if difference.marginal or verdict.shows(Aspect.VALUE):
-            return False
-        assert isinstance(verdict.expected, Returned)
-        assert isinstance(verdict.actual, Returned)
-        ours, theirs = (o.output.at(difference.path) for o in (verdict.expected, verdict.actual))
-        if not (ours and theirs and self.pair.case.policy.shared_scale) or ours.data is None:
-            return True
-        if ours.dtype in ("float16", "bfloat16"):
-            return True
-        finite = np.isfinite(ours.data)
-        gap = np.nan_to_num(abs(ours.data - theirs.data)[finite]).max()
-        return bool(gap > _LONG_SUM * np.finfo(ours.data.dtype).eps * abs(ours.data[finite]).max())
+        is_slight = aspect is Aspect.ACCURACY
+        return not (
+            is_slight and (verdict.differences[aspect].marginal or verdict.shows(Aspect.VALUE))
+        )
 
     def _try_fix(self, port: Trials, sample: Sample, findings: list[Finding]) -> None:
         if not findings or not self.pair.port.fix:

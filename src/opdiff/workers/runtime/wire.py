@@ -17,17 +17,19 @@ _ARRAY = "__array__"
 
 
 def pack(message: Any) -> bytes:
-    blob = bytearray()
+    blobs: list[bytes] = []
+    end = 0
 
     def store(array: Any) -> Any:
+        nonlocal end
         if not isinstance(array, np.ndarray) or array.dtype.kind not in "biufc":
             raise TypeError(f"cannot send {array!r}")
-        start = len(blob)
-        blob.extend(array.tobytes())
-        return {_ARRAY: [array.dtype.str, array.shape, start, len(blob)]}
+        blobs.append(array.tobytes())
+        end += array.nbytes
+        return {_ARRAY: [array.dtype.str, array.shape, end - array.nbytes, end]}
 
     text = json.dumps(message, default=store, check_circular=False, separators=(",", ":")).encode()
-    return _LENGTHS.pack(len(text), len(blob)) + text + blob
+    return b"".join([_LENGTHS.pack(len(text), end), text, *blobs])
 
 
 def unpack(receive: Callable[[int], bytes]) -> Any:
