@@ -144,3 +144,13 @@ def test_a_bug_report_quotes_errors_as_text_and_refuses_our_own_faults(tmp_path)
     assert (
         "no bug of the vendor's" in opdiff("explain", "sin", "--bug-report=0b", cwd=tmp_path).stderr
     )
+
+
+def test_explain_imports_neither_numpy_nor_the_cases(tmp_path):
+    done = command(
+        sys.executable, "-Ximporttime", "-m", "opdiff", "explain", "gather", cwd=tmp_path
+    )
+    assert "torch.gather" in done.stdout
+    imported = {line.rpartition(" ")[2] for line in done.stderr.splitlines()}
+    assert "opdiff.report.explanation" in imported
+    assert imported.isdisjoint({"numpy", "opdiff.declare"})

@@ -1,12 +1,14 @@
 import json
+import sys
 import textwrap
 from functools import cache
 
 import pytest
-from helpers import ROOT, opdiff
+from helpers import ROOT, command, opdiff
 
 from opdiff.answers.existence import tensor_members
 from opdiff.answers.stored import known_pairs, stored_files
+from opdiff.catalogue.pairs import all_pairs
 from opdiff.tools.scan.cases import Cases
 from opdiff.tools.scan.sarif import as_sarif
 from opdiff.tools.scan.scanner import Scanner, read_code
@@ -213,3 +215,23 @@ def test_sarif_has_what_github_requires(scan):
     assert region == {"startLine": 2, "startColumn": 6, "endLine": 2, "endColumn": 16}
     assert len(set(fingerprints(log))) == 3
     assert fingerprints(as_sarif(scan("\n\n" + source, "paddle"))) == fingerprints(log)
+
+
+def test_each_case_loads_from_its_own_module_alone(tmp_path):
+    index = stored_files(ROOT / "reports/baselines", ["torch"])[-1].read()
+    declared = {p.torch_api: p.case for p in all_pairs() if not p.case.nightly_only}
+    assert {p.torch_api: (p.family, p.operation) for p in index.pairs.values()} == {
+        api: (case.family, case.name) for api, case in declared.items()
+    }
+    script = """if True:
+        import importlib, os, sys
+        import opdiff.declare
+        for family in sys.argv[1:]:
+            if os.fork() == 0:
+                importlib.import_module(f"opdiff_cases.{family}")
+                os._exit(0)
+            assert os.wait()[1] == 0, family
+    """
+    families = {case.family for case in declared.values()}
+    done = command(sys.executable, "-c", script, *families, cwd=tmp_path)
+    assert done.returncode == 0, done.stderr

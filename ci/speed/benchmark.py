@@ -1,116 +1,90 @@
-"""Times the search against the frameworks' own work and against the obvious suite."""
+"""Times each command of HEAD against an earlier commit, in CPU time with all child processes."""
 
 import argparse
-import os
-import shlex
-import subprocess
-import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
-import numpy as np
-from measure import Cost, measure
-from sample import ITEMS
+from measure import Cost
+from releases import ROOT, Release
 
-from opdiff.record.store import RESULTS_FILE, read_results
+from opdiff.record.store import read_results
 
-HERE = Path(__file__).resolve().parent
-FRAMEWORKS = ("torch", "mindspore", "paddle")
-OPDIFF = [sys.executable, "-m", "opdiff", "run", "--profile=full"]
-PYTEST = [sys.executable, "-m", "pytest", "-q", "-c", os.devnull, "-p", "no:cacheprovider"]
-REPEATS = 3
-SUITE = ["--pyargs", "opdiff_cases", "--opdiff-profile=full", "--opdiff-out=."]
+RELEASED = "af46978"
+_TRACED = ROOT / "ci/traced"
+_QUICK_RUNS = 7
+_CALLS = ("F.gelu(x{n})", "torch.sum(x{n}, {n} % 2)", "nn.Conv2d(3, {n}, 3)", "x{n}.mean(dim={n})")
 
 
-def run(command: list[str], folder: Path) -> Cost:
-    """A finding is no concern of a benchmark, and one broken pair does not void an hour's run."""
-    folder.mkdir(parents=True, exist_ok=True)
-    results = folder / RESULTS_FILE
-    results.unlink(missing_ok=True)
-    with (folder / "log").open("w") as log:
-        cost = measure(command, interval=3, cwd=folder, stdout=log, stderr=subprocess.STDOUT)
-    if cost.status not in (0, 1) and not (results.exists() and read_results(folder).complete):
-        sys.exit(f"{shlex.join(command)} failed:\n{(folder / 'log').read_text()[-2000:]}")
-    return cost
+def show(title: str, new: Cost, old: Cost) -> None:
+    print(f"{title}: {new.cpu / old.cpu:.3f}    ({new}; against {old})", flush=True)
 
 
-def comparisons(folder: Path) -> int:
-    """Results and gradients of the documented ports. What only checks a fix does not count."""
-    return sum(pair.compared + pair.gradients_compared for pair in read_results(folder).pairs)
+def suite(new: Release, old: Release, shard: str) -> None:
+    """The old commit searched every pair by default, so that one run stands against both."""
+    before = old.cost_of("run", f"--shard={shard}", "--out=ci")
+    for profile in ("ci", "full"):
+        cost = new.cost_of("run", f"--shard={shard}", f"--profile={profile}", f"--out={profile}")
+        show(f"run --profile {profile}, shard {shard}, status {cost.status}", cost, before)
+    found, still = (
+        {finding.id for pair in read_results(folder).pairs for finding in pair.findings}
+        for folder in (old.work / "ci", new.work / "full")
+    )
+    print(f"    full has {len(found & still)} of the old {len(found)} findings, and lacks", end=" ")
+    print(" ".join(sorted(found - still)) or "none")
 
 
-def start_up(out: Path) -> None:
-    imports, runs = [], []
-    for _ in range(REPEATS):
-        imports.append(
-            sum(run([sys.executable, "-c", f"import {f}"], out).wall for f in FRAMEWORKS)
-        )
-        runs.append(run([*OPDIFF, "--api=torch.argmin", "--out=."], out).wall)
-    ours, theirs = np.median(runs), np.median(imports)
-    print(f"torch.argmin: {ours:.1f} s, {ours / theirs:.2f} times the imports' {theirs:.1f} s")
+def commands(new: Release, old: Release, shard: str) -> None:
+    def both(*arguments: object, times: int = 1) -> None:
+        title = " ".join(Path(str(argument)).name for argument in arguments)
+        show(title, *(release.cost_of(*arguments, times=times) for release in (new, old)))
+
+    for api in ("torch.gather", "F.cross_entropy"):
+        both("explain", api, times=_QUICK_RUNS)
+    for script in (_TRACED / "transformer.py", _TRACED / "resnet18.py"):
+        both("scan", script, "--target=paddle", times=_QUICK_RUNS)
+        for target in ("mindspore", "paddle"):
+            both("trace", f"--target={target}", script, 1)
+    both("scan", _calling(50_000, new.work), "--target=paddle")
+    both("report", "--out=site", times=2)
 
 
-def sample(out: Path) -> None:
-    ours = run([*PYTEST, *SUITE, "-k", " or ".join(ITEMS)], out)
-    if len(read_results(out).pairs) != len(ITEMS):
-        sys.exit("the suite no longer has every pair of the sample")
-    with tempfile.TemporaryDirectory() as fresh:
-        obvious = run([*PYTEST, str(HERE / "obvious.py")], Path(fresh))
-        counts = comparisons(out), int(Path(fresh, "compared").read_text())
-    rates = [count / cost.cpu for count, cost in zip(counts, (ours, obvious), strict=True)]
-    print(f"The sample, opdiff: {ours}; {counts[0]:,} comparisons, {rates[0]:.0f} a CPU-second")
-    print(f"(c) Hypothesis: {obvious}; {counts[1]:,} comparisons, {rates[1]:.0f} a CPU-second")
-    print(f"    opdiff compares {rates[0] / rates[1]:.1f} times as fast")
+def growth(new: Release, old: Release, shard: str) -> None:
+    def tenfold(title: str, arguments: Callable[[int], list[object]]) -> None:
+        small, large = (new.cost_of(*arguments(factor)) for factor in (1, 10))
+        show(f"ten times {title}", large, small)
+
+    tenfold(
+        "the calls of scan", lambda n: ["scan", _calling(5000 * n, new.work), "--target=paddle"]
+    )
+    tenfold(
+        "the steps of trace", lambda n: ["trace", "--target=paddle", _TRACED / "resnet18.py", n]
+    )
+    tenfold("the pairs of run", lambda n: ["run", f"--shard=1/{10 // n}", f"--out=grown{n}"])
+    tenfold("the pairs of report", lambda n: ["report", f"grown{n}", "--out=site"])
 
 
-def growth(out: Path, shard: str) -> None:
-    command = [*PYTEST, *SUITE, "-n", "auto", f"--opdiff-shard={shard}"]
-    plugin = ["-o", f"pythonpath={shlex.quote(str(HERE))}", "-p", "tenfold"]
-    figures = []
-    for name, extra in (("planned", []), ("tenfold", plugin)):
-        cost, count = run([*command, *extra], out / name), comparisons(out / name)
-        print(f"Shard {shard}, {name}: {cost}; {count:,} comparisons")
-        figures.append((count, cost.cpu, cost.peak_gb))
-    samples, cpu, peak = np.divide(figures[1], figures[0])
-    print(f"    {samples:.1f} times the comparisons: {cpu:.1f} the CPU time, {peak:.2f} the memory")
-
-
-def profile(out: Path, shard: str) -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        python = Path(folder, "python")
-        start = shlex.join([sys.executable, str(HERE / "timed_worker.py"), folder])
-        python.write_text(f'#!/bin/sh\nexec {start} "$@"\n')
-        python.chmod(0o755)
-        pythons = [f"--python={role}={python}" for role in ("reference", *FRAMEWORKS[1:])]
-        cost = run([*OPDIFF, *pythons, f"--shard={shard}", "--out=."], out)
-        totals = {f: sum(map(np.fromfile, Path(folder).glob(f"{f}.*"))) for f in FRAMEWORKS}
-    count, inside = comparisons(out), sum(each[1] for each in totals.values())
-    busy = cost.cpu / cost.wall / len(os.sched_getaffinity(0))
-    print(f"(a) Shard {shard}: {cost}, cores {busy:.0%} busy, status {cost.status}")
-    print(f"    {count:,} comparisons, {count / cost.cpu:.0f} a CPU-second")
-    print(f"(b) Inside calls: {inside:.0f} CPU-s; (a) is {cost.cpu / inside:.2f} times that")
-    for name, (calls, seconds, others) in totals.items():
-        print(f"    {name}: {calls:,.0f} calls, {seconds:.0f} CPU-s, {others:.0f} in other threads")
+def _calling(count: int, folder: Path) -> Path:
+    lines = (f"y = {_CALLS[n % len(_CALLS)].format(n=n)}" for n in range(count))
+    path = folder / f"calls{count}.py"
+    imports = "import torch\nimport torch.nn.functional as F\nfrom torch import nn"
+    path.write_text("\n".join([imports, *lines]))
+    return path
 
 
 def main() -> None:
-    parts = ("start-up", "sample", "growth", "tenth", "whole")
+    parts = {part.__name__: part for part in (commands, suite, growth)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", action="append", choices=parts, help="default: all")
-    parser.add_argument("--out", type=Path, default=Path("reports/speed"), help="keeps the runs")
-    parser.add_argument("--grown", default="1/50", metavar="I/N", help="the shard for growth")
+    parser.add_argument("--against", default=RELEASED, metavar="COMMIT")
+    parser.add_argument("--shard", default="3/10", metavar="I/N", help="of the suite")
+    parser.add_argument("--keep", type=Path, metavar="DIR", help="a new folder, for the runs")
     options = parser.parse_args()
-    for part in options.only or parts:
-        out = options.out.absolute() / part
-        if part == "start-up":
-            start_up(out)
-        elif part == "sample":
-            sample(out)
-        elif part == "growth":
-            growth(out, options.grown)
-        else:
-            profile(out, "1/10" if part == "tenth" else "1/1")
-        sys.stdout.flush()
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = (options.keep or Path(scratch)).absolute()
+        new, old = Release.of("HEAD", folder / "new"), Release.of(options.against, folder / "old")
+        for name in options.only or parts:
+            parts[name](new, old, options.shard)
 
 
 if __name__ == "__main__":

@@ -23,10 +23,10 @@ class Cost:
     status: int
 
     def __str__(self) -> str:
-        return f"{self.wall:.1f} s, {self.cpu:.1f} CPU-s, {self.peak_gb:.2f} GB"
+        return f"{self.wall:.1f} s, {self.cpu:.2f} CPU-s, {self.peak_gb:.2f} GB"
 
 
-def measure(command: list[str], interval: float = 0.2, **options: Any) -> Cost:
+def measure(command: list[str], interval: float = 1, **options: Any) -> Cost:
     """Looking at memory takes time from the command, so a timed one wants a long `interval`."""
     started, before, peak = time.monotonic(), _children_cpu(), 0
     with subprocess.Popen(command, **options) as running:

@@ -1,6 +1,7 @@
 import contextlib
 import gzip
 import io
+import mmap
 import os
 import re
 import zlib
@@ -41,6 +42,15 @@ def check_own(path: Path, mark: re.Pattern[bytes]) -> None:
 def read_bytes(path: Path) -> bytes:
     try:
         return path.read_bytes()
+    except OSError as error:
+        raise OpdiffError(f"cannot read {path}: {error.strerror}") from error
+
+
+def mapped(path: Path) -> memoryview:
+    """Of a file that is not empty. Only what is looked at is read."""
+    try:
+        with path.open("rb") as file:
+            return memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
     except OSError as error:
         raise OpdiffError(f"cannot read {path}: {error.strerror}") from error
 

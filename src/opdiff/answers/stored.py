@@ -2,19 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from functools import cache
 from pathlib import Path
 
-from opdiff.answers.claims import Evidence, judge_claim
-from opdiff.catalogue.claims import Claim, claimed_pairs, read_claims
-from opdiff.catalogue.forms import surface_of
+from opdiff.catalogue.claims import claimed_pairs
 from opdiff.errors import OpdiffError
-from opdiff.language.translator import english
 from opdiff.record.baseline import SHIPPED, BaselineFile
-from opdiff.record.finding import Finding
 from opdiff.record.library import baselines_in
 from opdiff.record.measurement import Identity, Measurement, in_order
-from opdiff.record.migration import bare_pair
 from opdiff.record.model import PairKey, PairResult
 from opdiff.versions import version_key
 
@@ -65,14 +59,6 @@ def _rank(identity: Identity) -> tuple[object, ...]:
     return identity.target, version_key(identity.version), *kind
 
 
-@cache
-def documented(target: str) -> dict[PairKey, list[Claim]]:
-    claims = defaultdict(list)
-    for claim in read_claims(target):
-        claims[claim.torch_api, claim.target_api].append(claim)
-    return dict(claims)
-
-
 def _lacking(file: BaselineFile) -> list[PairKey]:
     return sorted(claimed_pairs(file.identity.target) - file.keys)
 
@@ -91,37 +77,20 @@ def stored_measurements(
 
 def _measurement(file: BaselineFile, apis: Collection[str] | None) -> Measurement:
     measurement = file.read(apis)
-    identity, pairs = measurement.identity, measurement.pairs
-    for key in _lacking(file):
-        if apis is None or key[0] in apis:
-            pairs[key] = bare_pair(key, identity.target, "untested", False, {})
-            pairs[key].reason = "the baseline has no run of it"
-    for pair in pairs.values():
-        kept = {finding.id for finding in pair.findings}
-        cites_the_gone = any(c.findings and kept.isdisjoint(c.findings) for c in pair.claims)
-        if cites_the_gone or (pair.bare and not pair.surface):
-            _judge(pair, identity)
+    lacking = [key for key in _lacking(file) if apis is None or key[0] in apis]
+    stale = list(filter(_is_stale, measurement.pairs.values()))
+    if lacking or stale:
+        # Its imports take longer than all the rest of `explain`.
+        from opdiff.answers.bare import fill_in
+
+        fill_in(measurement, lacking, stale)
     return measurement
 
 
-def _judge(pair: PairResult, identity: Identity) -> None:
-    """For an entry of format 1 whose details are lacking, or are from another run."""
-    claims = documented(identity.target).get(pair.key, [])
-    pair.surface = surface_of(pair.target_api, identity.target)
-    pair.undocumented = not claims and identity.target != "torch"
-    if pair.status == "missing":
-        pair.reason = english(pair.reason_text)
-    pair.claims = [judge_claim(claim, Evidence(pair, identity)) for claim in claims]
-    for finding in pair.findings:
-        finding.call = finding.call or _arguments_text(finding)
-
-
-def _arguments_text(finding: Finding) -> str:
-    # These need numpy, which is slow to import.
-    from opdiff.inputs.codec import decode_call
-    from opdiff.search.printing import arguments_text
-
-    return arguments_text(decode_call(finding.witness.call))
+def _is_stale(pair: PairResult) -> bool:
+    kept = {finding.id for finding in pair.findings}
+    cites_the_gone = any(c.findings and kept.isdisjoint(c.findings) for c in pair.claims)
+    return cites_the_gone or (pair.bare and not pair.surface)
 
 
 def _share_cases(columns: Sequence[Measurement]) -> None:

@@ -185,3 +185,6 @@ def main() -> None:
     except (OpdiffError, click.Abort) as error:
         click.echo(f"opdiff: {str(error) or 'interrupted'}", err=True)
         sys.exit(2)
+    finally:
+        # Or Python would walk them all once more as it ends.
+        gc.freeze()

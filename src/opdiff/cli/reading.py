@@ -1,5 +1,6 @@
 """The commands that read what has been measured. They need no framework."""
 
+import gc
 import sys
 from pathlib import Path
 from typing import Literal
@@ -30,6 +31,8 @@ def report(paths: tuple[Path, ...], out: Path, baselines: Path) -> None:
     from opdiff.report.page.build import check_page, write_page
 
     check_page(out)
+    # All that is read stays until the page is written.
+    gc.disable()
     columns = read_measurements(paths) if paths else stored_measurements(stored_files(baselines))
     page = write_page(columns, out)
     click.echo(f"{', '.join(column.title for column in columns)}\nReport: {page.absolute()}")
@@ -68,7 +71,6 @@ def explain(
     from opdiff.answers.stored import known_pairs, newest, stored_files, stored_measurements
     from opdiff.language.translator import Translator
     from opdiff.report import explanation
-    from opdiff.report.bug_report import bug_report as as_bug_report
 
     if json and bug_report:
         raise OpdiffError("choose either --json or --bug-report")
@@ -79,6 +81,8 @@ def explain(
     if json:
         echo_json(explanation.as_data(apis, columns))
     elif bug_report:
+        from opdiff.report.bug_report import bug_report as as_bug_report
+
         click.echo(as_bug_report(bug_report, columns, Translator(lang)))
     else:
         click.echo(explanation.as_text(apis, columns, Translator(lang), whole))

@@ -1,6 +1,7 @@
 """Text in the reader's language."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
@@ -29,6 +30,10 @@ _PHASES: dict[Phase, str] = {
     "repeated backward": "some calls after the backward pass",
     "initial": "in the initial weights",
 }
+_SAID: dict[tuple[Language, bytes], str] = {}
+"""Pairs and releases share most of their sentences."""
+_MOST_KEPT = 1 << 17
+_pack = msgspec.msgpack.Encoder().encode
 
 
 @dataclass(frozen=True)
@@ -37,10 +42,20 @@ class Translator:
 
     def __call__(self, said: str | Text | Condition, /, **values: object) -> str:
         """A string is a template, and `values` fill its slots."""
-        if isinstance(said, Condition):
-            return self._when(said)
-        template = said if isinstance(said, str) else said.template
-        slots = values if isinstance(said, str) else {**said.values, **said.conditions}
+        if isinstance(said, str):
+            return self._filled(said, values)
+        key = self.language, _pack(said)
+        if key not in _SAID:
+            if len(_SAID) > _MOST_KEPT:
+                _SAID.clear()
+            _SAID[key] = (
+                self._when(said)
+                if isinstance(said, Condition)
+                else self._filled(said.template, {**said.values, **said.conditions})
+            )
+        return _SAID[key]
+
+    def _filled(self, template: str, slots: Mapping[str, object]) -> str:
         if self.language == "zh":
             template = chinese().get(template, template)
 

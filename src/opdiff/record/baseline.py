@@ -15,7 +15,6 @@ from msgspec.structs import replace
 
 from opdiff.errors import OpdiffError
 from opdiff.files import read_text, write_atomically
-from opdiff.record import migration
 from opdiff.record.decoding import decode, decode_stored
 from opdiff.record.finding import Finding
 from opdiff.record.lines import LONGEST_LINE, Lines, Part, at, numbered, packed
@@ -25,6 +24,7 @@ from opdiff.record.model import FORMAT, PairKey, PairResult, Replayed, Status
 SHIPPED = Path(str(import_module("opdiff_baselines").__file__)).parent
 SUFFIXES = (".jsonl", ".jsonl.gz")
 _APIS_IN_A_PART = 16
+Pairs = dict[PairKey, PairResult]
 
 
 class _Header(Struct, omit_defaults=True):
@@ -69,21 +69,18 @@ class BaselineFile:
 
     def read(self, apis: Iterable[str] | None = None) -> Measurement:
         """`apis` are torch's names."""
-        header, pairs = self._header, dict[PairKey, PairResult]()
+        header, pairs = self._header, Pairs()
         wanted = sorted(self.apis if apis is None else self.apis.intersection(apis))
         for api in wanted:
             for number, text in self._lines.of(api):
                 self._add(pairs, decode(text, _Line, at(self.path, number)), number)
         if header.format == 1:
-            pairs = migration.with_details(pairs, self._details(wanted))
+            pairs = self._with_details(pairs, wanted)
         return Measurement(self.identity, pairs, header.processor, header.commit)
 
-    def _add(self, pairs: dict[PairKey, PairResult], line: _Line, number: int) -> None:
+    def _add(self, pairs: Pairs, line: _Line, number: int) -> None:
         if line.status:
-            target, facts = self.identity.target, (line.status, line.unsteady, line.replayed)
-            pairs.setdefault(
-                line.pair, line.record or migration.bare_pair(line.pair, target, *facts)
-            )
+            pairs.setdefault(line.pair, line.record or self._bare(line, line.status))
         elif line.finding and line.pair in pairs:
             if not self.is_shipped:
                 _check_witness(line.finding, at(self.path, number))
@@ -93,11 +90,18 @@ class BaselineFile:
                 f"{at(self.path, number)}: expected a pair's status, or a finding after it"
             )
 
-    def _details(self, apis: list[str]) -> dict[PairKey, PairResult]:
+    def _bare(self, line: _Line, status: Status) -> PairResult:
+        from opdiff.record.migration import bare_pair
+
+        return bare_pair(line.pair, self.identity.target, status, line.unsteady, line.replayed)
+
+    def _with_details(self, pairs: Pairs, apis: list[str]) -> Pairs:
         """Format 1 had them beside the baseline, or left them to the shipped one."""
-        if (path := migration.details_beside(self.path)).exists():
-            return migration.read_details(path, apis)
-        return self._shipped.read(apis).pairs if self._shipped else {}
+        from opdiff.record.migration import details_beside, read_details, with_details
+
+        if (path := details_beside(self.path)).exists():
+            return with_details(pairs, read_details(path, apis))
+        return with_details(pairs, self._shipped.read(apis).pairs if self._shipped else {})
 
     @cached_property
     def _shipped(self) -> "BaselineFile | None":

@@ -10,10 +10,8 @@ from opdiff.language.translator import english
 from opdiff.record.finding import GRAVEST_FIRST, Finding
 from opdiff.record.model import Member, PairResult, SharedCause
 
-_PARTICULARS = re.compile(
-    r"\[\w+\]|For '\w+'|(?i:b?float|u?int|complex)\d*\b|\b[Bb]ool\b|\bdouble\b|-?\d+"
-)
-_SAYS_LITTLE = re.compile(r"argument|Failed calling|^\w+: .{0,40}$")
+_PARTICULARS = r"\[\w+\]|For '\w+'|(?i:b?float|u?int|complex)\d*\b|\b[Bb]ool\b|\bdouble\b|-?\d+"
+_SAYS_LITTLE = r"argument|Failed calling|^\w+: .{0,40}$"
 """Errors that unrelated faults share."""
 
 
@@ -43,8 +41,8 @@ def _sign_of(pair: PairResult, finding: Finding) -> tuple[str, Text]:
         title = text("the result is {a}: {b}", a=difference, b=finding.worded)
     elif finding.phase == "initial":
         title = Text("a new layer's weights have another distribution")
-    elif finding.kind == "raises" and not _SAYS_LITTLE.search(error := english(difference)):
-        return _PARTICULARS.sub("", error)[:90], difference
+    elif finding.kind == "raises" and not re.search(_SAYS_LITTLE, error := english(difference)):
+        return re.sub(_PARTICULARS, "", error)[:90], difference
     elif finding.kind == "mutation" and "overwritten" in finding.witness.call:
         title = Text("a view in one framework is a copy in the other")
     elif (

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 
 from msgspec import Struct
 
@@ -104,7 +105,10 @@ def note_changes(before: PairResult, result: PairResult) -> None:
 class _Comparison:
     def __init__(self, old: PairResult, new: PairResult) -> None:
         self._old, self._new = old, new
-        self._before = outcomes.unpacked(old.outcomes)
+
+    @cached_property
+    def _before(self) -> outcomes.Allowed:
+        return outcomes.unpacked(self._old.outcomes)
 
     def of_status(self) -> Iterator[Change]:
         old, new = self._old, self._new
@@ -116,6 +120,8 @@ class _Comparison:
     def of_inputs(self) -> Iterator[Change]:
         """One change stands for all the inputs that went the same way."""
         if self._new.status not in RAN or self._old.status not in RAN:
+            return
+        if not self._old.outcomes or self._old.outcomes == self._new.outcomes:
             return
         worse = defaultdict(list)
         for key, now in outcomes.unpacked(self._new.outcomes).items():

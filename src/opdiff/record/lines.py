@@ -10,7 +10,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from opdiff.errors import OpdiffError
-from opdiff.files import read_bytes, read_text, unpacked
+from opdiff.files import mapped, read_text, unpacked
 from opdiff.record.decoding import decode
 from opdiff.record.model import PairKey
 
@@ -59,19 +59,19 @@ class Lines:
     def of(self, api: str) -> list[Numbered]:
         if api in self.apis and api not in self._by_api:
             part, first = self._packed[api]
-            content = unpacked(part, self._path, self._unpacked)
+            content = unpacked(bytes(part), self._path, self._unpacked)
             self._unpacked += len(content)
             self._file(numbered(self._path, content.decode(errors="surrogateescape"), first))
         return self._by_api[api]
 
     @cached_property
-    def _packed(self) -> dict[str, tuple[bytes, int]]:
+    def _packed(self) -> dict[str, tuple[memoryview, int]]:
         """By API, its part and that part's first line. Empty unless packed as the header says."""
-        content = read_bytes(self._path) if self._parts else b""
+        content = mapped(self._path) if self._parts else memoryview(b"")
         start, first = len(content) - sum(part.size for part in self._parts), 2
-        found: dict[str, tuple[bytes, int]] = {}
+        found: dict[str, tuple[memoryview, int]] = {}
         for part in self._parts:
-            if start <= 0 or not content.startswith(_GZIP_MARK, start):
+            if start <= 0 or content[start : start + len(_GZIP_MARK)] != _GZIP_MARK:
                 return {}
             place = content[start : start + part.size], first
             found |= {api: place for api, _ in part.pairs}

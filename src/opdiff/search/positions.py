@@ -19,16 +19,16 @@ def by_position(
             return False
         # `arange(5)` has no start, and `max(x, 1)` no other tensor.
         required = sum(n in parameters and parameters[n].default is None for n in later)
-        fits = [type(values[0]) in space.argument_types.get(n, ()) for n in (name, later[0])]
+        fits = (type(values[0]) in space.argument_types.get(n, ()) for n in (name, later[0]))
         return len(values) <= required or (
-            parameters[name].positional_only and fits == [False, True]
+            parameters[name].positional_only and list(fits) == [False, True]
         )
 
     for at, name in enumerate(names):
         if values and not is_passed_over(name, names[at + 1 :]):
             is_several = isinstance(values[0], int | Tensor) or len(values) > 1
             is_packed = isinstance(values[0], list | tuple)
-            if Spread in space.argument_types.get(name, ()) and is_several and not is_packed:
+            if is_several and not is_packed and Spread in space.argument_types.get(name, ()):
                 values = [Spread(tuple(values))]
             named[name] = values.pop(0)
     return named | {f"at place {len(named) + at}": value for at, value in enumerate(values, 1)}

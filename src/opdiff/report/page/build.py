@@ -62,5 +62,5 @@ def _file(name: str) -> str:
 
 
 def _packed(name: str, content: object) -> str:
-    packed = base64.b64encode(gzip.compress(msgspec.json.encode(content), 6, mtime=0)).decode()
+    packed = base64.b64encode(gzip.compress(msgspec.json.encode(content), 4, mtime=0)).decode()
     return f'<script type="text/plain" id="chunk-{name}">{packed}</script>'

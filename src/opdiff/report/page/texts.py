@@ -7,10 +7,11 @@ from opdiff.language.translator import Translator
 
 Bilingual = str | tuple[str, str]
 """The same in both languages, or English and Chinese."""
+_ENGLISH, _CHINESE = Translator("en"), Translator("zh")
 
 
 def both(say: Callable[[Translator], str]) -> Bilingual:
-    english, chinese = say(Translator("en")), say(Translator("zh"))
+    english, chinese = say(_ENGLISH), say(_CHINESE)
     return english if english == chinese else (english, chinese)
 
 

@@ -5,7 +5,6 @@ from importlib import import_module
 
 from opdiff.answers.stored import stored_files
 from opdiff.catalogue.model import Case
-from opdiff.catalogue.pairs import add_cases, all_pairs
 from opdiff.catalogue.registry import CASES
 from opdiff.record.baseline import SHIPPED
 
@@ -15,11 +14,10 @@ class Cases:
 
     def __init__(self, own: Sequence[str] = ()) -> None:
         """`own` are the sources of `--cases`."""
-        add_cases(tuple(own))
         self._index = stored_files(SHIPPED, ["torch"])[-1]
         self._loaded: dict[str, Case] = {}
         if own:
-            self._load_all()
+            self._load_all(own)
         self.apis = self._index.apis | self._loaded.keys()
 
     def of(self, api: str) -> Case | None:
@@ -34,5 +32,8 @@ class Cases:
             self._load_all()
         return self._loaded.get(api)
 
-    def _load_all(self) -> None:
+    def _load_all(self, own: Sequence[str] = ()) -> None:
+        from opdiff.catalogue.pairs import add_cases, all_pairs
+
+        add_cases(tuple(own))
         self._loaded = {pair.torch_api: pair.case for pair in all_pairs()}
