@@ -58,6 +58,8 @@ np.array([batch[0].tolist() for batch in batches]) if shuffle else batches
     " drop_last=False)",
     policy=policy.EXACT,
     script="loader = $api(dataset, $given(shuffle), $rest)" + EPOCH,
+    # torch shuffles with a generator of the CPU's.
+    on_host=lambda call: bool(call.arguments.get("shuffle")),
 )
 def data_loader(draw: Draw) -> Call:
     if way := draw.pick("the loader", WAYS):

@@ -91,6 +91,7 @@ port(
     "(data_source, asks_length, replacement=False, num_samples=None)",
     policy=policy.POOLED,
     script=SAMPLED.format("data_source, $rest"),
+    on_host=True,  # torch shuffles with a generator of the CPU's, here and below.
 )
 def random_sampler(draw: Draw) -> Call:
     counts = {"is left out": OMIT, "is below the length": 3, "is above the length": 8}
@@ -198,6 +199,7 @@ def indices(epoch):
     script=SHARDED.format(
         SHARD.format("dataset, num_replicas, rank, $given(shuffle, drop_last)", "list(sampler)")
     ),
+    on_host=True,
 )
 def distributed_sampler(draw: Draw) -> Call:
     lengths = {"divides evenly": 12, "does not divide evenly": 7, "is shorter than the replicas": 2}
@@ -242,7 +244,7 @@ items = [[part[at] for part in parts for at in range(len(part))] for parts in sp
 """
 
 
-@case(DATA + "random_split", "(lengths)", policy=policy.POOLED, script=SPLIT)
+@case(DATA + "random_split", "(lengths)", policy=policy.POOLED, script=SPLIT, on_host=True)
 def random_split(draw: Draw) -> Call:
     lengths = {
         "are counts": [5, 2],

@@ -126,6 +126,7 @@ def split_with_sizes(draw: Draw) -> Call:
     "(input, indices_or_sections, dim=0)",
     policy=policy.EXACT,
     constants=OVERLOADS,
+    host_arguments=("indices_or_sections",),
 )
 def tensor_split(draw: Draw) -> Call:
     x = draw.moved("input", shape=DIVISIBLE)

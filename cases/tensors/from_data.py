@@ -76,11 +76,17 @@ def converted(draw: Draw, name: str = "data", may_be_integer: bool = False, **mo
     return Call(**{name: data}, dtype=dtype, **more).then_overwrite(overwritten)
 
 
+def shares_an_array(call: Call) -> bool:
+    """Only a tensor on the CPU can share an array's memory."""
+    has_array = any(isinstance(value, Array) for value in call.arguments.values())
+    return has_array and (bool(call.overwritten) or call.arguments.get("copy") is False)
+
+
 case("torch.tensor", "(data, dtype=None)")(converted)
-case("torch.as_tensor", "(data, dtype=None)")(converted)
-case("torch.asarray", "(obj, dtype=None, copy=None)", synonyms={"obj": "a"})(
-    lambda draw: converted(draw, "obj", copy=draw.flag("copy"))
-)
+case("torch.as_tensor", "(data, dtype=None)", on_host=shares_an_array)(converted)
+case(
+    "torch.asarray", "(obj, dtype=None, copy=None)", synonyms={"obj": "a"}, on_host=shares_an_array
+)(lambda draw: converted(draw, "obj", copy=draw.flag("copy")))
 
 
 # Paddle's own functions always copy.

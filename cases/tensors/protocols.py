@@ -82,6 +82,7 @@ port(
         array[...] = 0
     array
     """,
+    on_host=True,
 )
 def to_numpy(draw: Draw) -> Call:
     x = draw.moved("input", dtype=NUMPY_DTYPES)
@@ -96,6 +97,7 @@ def to_numpy(draw: Draw) -> Call:
     "(input, dtype=None)",
     policy=policy.EXACT,
     script="np.asarray(input, dtype)",
+    on_host=True,
 )
 def to_array(draw: Draw) -> Call:
     before = draw.dtype("input", NUMPY_DTYPES)
@@ -132,7 +134,7 @@ FUNCTIONS = {
 }
 
 
-@case("torch.Tensor.apply_", "(input, callable, /)")
+@case("torch.Tensor.apply_", "(input, callable, /)", on_host=True)
 def apply_(draw: Draw) -> Call:
     values = (fills.DISTINCT, fills.ZEROS, fills.NAN_INSIDE)
     x = draw.tensor("input", dtype=(*dtypes.FLOATS, "int64", "int32"), values=values)

@@ -53,5 +53,6 @@ first, second = sample(), sample()
 first == sample(), second == sample(), first == second
 """
 STATES = ("torch.get_rng_state", "torch.set_rng_state")
-case(STATES, "(seed)", script=PLAIN + RESTORES.format(lib="$lib"))(seeded)
+# torch's state is that of the CPU's generator alone.
+case(STATES, "(seed)", script=PLAIN + RESTORES.format(lib="$lib"), on_host=True)(seeded)
 port("torch.get_rng_state", "mindspore.*", call=MINT + RESTORES.format(lib="mindspore"))

@@ -15,6 +15,15 @@ from opdiff.versions import is_before, release_of
 Generator = Callable[[Draw], Call]
 
 
+@dataclass(frozen=True)
+class Host:
+    """What torch needs on the CPU, even where a card is its default device."""
+
+    arguments: tuple[str, ...] = ()
+    when: Callable[[Call], bool] = lambda call: False
+    """Whether the whole call runs there."""
+
+
 @dataclass(frozen=True, eq=False)
 class Case:
     """The inputs of one operation, shared by all its torch names and their pairs."""
@@ -43,6 +52,7 @@ class Case:
     """Why gradients are not compared, though torch has them."""
     nightly_only: str = ""
     """Why the `ci` profile leaves it out."""
+    host: Host = field(default_factory=Host)
 
     @property
     def name(self) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import product
 
 from opdiff.catalogue.loading import OWN_PACKAGES
-from opdiff.catalogue.model import Case, Generator, Port
+from opdiff.catalogue.model import Case, Generator, Host, Port
 from opdiff.catalogue.policy import ROUNDING, Policy
 from opdiff.catalogue.signature import parse_signature
 from opdiff.catalogue.weights import Weights
@@ -46,9 +46,12 @@ def case(
     uses: Iterable[Use] = (),
     no_gradient: str = "",
     nightly_only: str = "",
+    host_arguments: Sequence[str] = (),
+    on_host: bool | Callable[[Call], bool] = False,
 ) -> Callable[[Generator], Generator]:
     """Declare the inputs of a torch API and its aliases. Its forms and pairs are derived."""
     family = _declaring_module()
+    host = Host(_names(host_arguments), on_host if callable(on_host) else lambda call: on_host)
 
     def declare(generator: Generator) -> Generator:
         declared = Case(
@@ -67,7 +70,10 @@ def case(
             tuple(uses),
             no_gradient,
             nightly_only,
+            host,
         )
+        if unknown := set(host.arguments) - set(declared.signature.names):
+            raise CaseError(f"{declared.name}: {sorted(unknown)} are not in the case's signature")
         for api in declared.apis:
             if CASES.setdefault(api, declared) is not declared:
                 raise CaseError(f"{api} has two cases")

@@ -1,6 +1,7 @@
 """Values as source text."""
 
 import math
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
@@ -24,12 +25,15 @@ class Literals:
         """One for each array: the variable `x` is built from the array `x_data`."""
         self.inexact: list[str] = []
         """The variables that could have a gradient."""
+        self.on_host: Collection[str] = ()
+        """The arguments whose tensor is moved to the CPU."""
 
     def write(self, name: str, value: Any) -> str:
         match value:
             case Tensor() | Array() | Image():
                 self.arrays[f"{name}_data"] = value.data
-                self.setup.append(f"{name} = {self._construct(f'{name}_data', value)}")
+                move = ".cpu()" * (isinstance(value, Tensor) and name in self.on_host)
+                self.setup.append(f"{name} = {self._construct(f'{name}_data', value)}{move}")
                 self.variables.append(name)
                 if isinstance(value, Tensor) and is_inexact(value.dtype):
                     self.inexact.append(name)

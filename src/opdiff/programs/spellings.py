@@ -2,13 +2,14 @@
 
 import ast
 import re
-from collections.abc import Mapping
+import textwrap
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import takewhile
 
 from opdiff.catalogue.forms import is_method
-from opdiff.catalogue.model import Case
+from opdiff.catalogue.model import Case, Host
 from opdiff.catalogue.signature import Signature
 from opdiff.inputs.values import Call, Spread
 from opdiff.programs.keywords import with_keywords
@@ -29,9 +30,13 @@ class Bound:
     is_property: bool = False
     built: str = "apply"
     """The variable that holds a layer or transform."""
+    host: Host = field(default=Host(), repr=False)
 
     def write(self, call: Call, literals: Literals) -> list[str]:
         """Source lines, the last of which is the result's expression."""
+        return _placed(self.host, self._lines, call, literals)
+
+    def _lines(self, call: Call, literals: Literals) -> list[str]:
         texts = {name: literals.write(name, value) for name, value in call.arguments.items()}
         positional: list[str] = []
         keywords: list[str] = []
@@ -69,8 +74,12 @@ class Templated:
 
     signature: Signature
     code: str
+    host: Host = field(default=Host(), repr=False)
 
     def write(self, call: Call, literals: Literals) -> list[str]:
+        return _placed(self.host, self._lines, call, literals)
+
+    def _lines(self, call: Call, literals: Literals) -> list[str]:
         template = with_keywords(self.code, self.signature, frozenset(call.arguments))
         code = _SUBSCRIPT.sub(
             lambda match: f"[{literals.subscript(match[1], call.arguments[match[1]])}]", template
@@ -88,6 +97,18 @@ class Templated:
 
 
 Spelling = Bound | Templated
+
+
+def _placed(
+    host: Host, write: Callable[[Call, Literals], list[str]], call: Call, literals: Literals
+) -> list[str]:
+    is_whole = host.when(call)
+    literals.on_host = call.arguments.keys() if is_whole else host.arguments
+    *lines, expression = write(call, literals)
+    if not is_whole:
+        return [*lines, expression]
+    body = textwrap.indent("\n".join([*lines, f"return {expression}"]), " " * 8)
+    return ["def on_host():", '    with torch.device("cpu"):', *body.splitlines(), "on_host()"]
 
 
 @lru_cache(maxsize=1024)
@@ -113,6 +134,7 @@ def built_name(case: Case) -> str:
 
 def verbatim(case: Case, api: str, framework: str, is_property: bool = False) -> Spelling:
     """The call as it is written for torch, under the name `api`."""
+    host = case.host if framework == "torch" else Host()
     if case.script:
-        return Templated(case.signature, naming(case.script.replace("$lib", framework), api))
-    return Bound(case.signature, api, is_property=is_property, built=built_name(case))
+        return Templated(case.signature, naming(case.script.replace("$lib", framework), api), host)
+    return Bound(case.signature, api, is_property=is_property, built=built_name(case), host=host)
