@@ -1,8 +1,10 @@
 # `make report` and `make test` are all that a fresh machine needs.
 # PYTHON=python3.11 picks the interpreter; ARGS='...' is passed to opdiff or pytest.
+# `make setup FRAMEWORKS=paddle` installs only that target.
 
 BIN := .venv/bin
-READY := .venv/.ready
+NOTHING :=
+READY := .venv/.ready$(subst $(NOTHING) ,,$(addprefix -,$(sort $(FRAMEWORKS))))
 
 .PHONY: report test test-slow test-releases lint lint-ci setup
 
@@ -31,5 +33,5 @@ lint-ci:
 setup: $(READY)
 
 $(READY): pyproject.toml ci/pins.txt ci/setup.sh
-	@PYTHON="$(PYTHON)" sh ci/setup.sh
+	@PYTHON="$(PYTHON)" FRAMEWORKS="$(FRAMEWORKS)" sh ci/setup.sh
 	@touch $@

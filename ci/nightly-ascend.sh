@@ -16,4 +16,6 @@ npu-smi info || {
     echo "opdiff: npu-smi finds no card here" >&2
     exit 2
 }
+# Compiled mode is for MindSpore and Paddle.
+case " $* " in *" --target torch "* | *" --target=torch "*) COMPILED="" ;; esac
 COMPILED=${COMPILED-1} exec "$(dirname "$0")/nightly.sh" ascend "$@"

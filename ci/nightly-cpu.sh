@@ -11,7 +11,8 @@ step() {
     if [ "$status" -gt "$worst" ]; then worst=$status; fi
 }
 
-step ci/nightly.sh cpu "$@"
+# The other checks take up to an hour.
+NIGHT=${NIGHT:-4h} step ci/nightly.sh cpu "$@"
 # The earlier releases do not change, but the cases do. A fortnight checks all of their baselines.
 night=$(($(date -u +%s) / 86400 % 14 + 1))
 step .venv/bin/opdiff matrix mindspore==2.7.0 paddlepaddle==2.6.2 paddlepaddle==3.0.0 \

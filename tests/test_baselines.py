@@ -114,10 +114,11 @@ def test_a_finding_goes_only_as_far_as_its_input_shows(tmp_path, outcome, line, 
     assert len(read_baseline(done.path).pairs["torch.sin", "paddle.sin"].findings) == kept
 
 
-def test_a_run_with_a_harness_error_is_not_accepted(tmp_path):
-    with pytest.raises(OpdiffError, match="harness error"):
-        accept(a_run(a_pair(), a_pair("cos", status="harness-error")), tmp_path)
-    assert not list(tmp_path.iterdir())
+def test_a_pair_with_a_harness_error_keeps_its_entry(tmp_path):
+    accept(a_run(a_pair("cos")), tmp_path)
+    (done,) = accept(a_run(a_pair(), a_pair("cos", status="harness-error")), tmp_path)
+    assert done.pairs == 1
+    assert [pair.status for pair in read_baseline(done.path).pairs.values()] == ["diverges"] * 2
 
 
 def test_a_version_cannot_lead_out_of_the_folder(tmp_path):

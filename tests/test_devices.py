@@ -66,6 +66,12 @@ def test_the_version_of_cann_is_read(tmp_path, monkeypatch):
     assert machine.system_software("ascend")["CANN"] == "8.2.RC1"
 
 
+def test_mindspore_is_not_given_torchs_kernels(monkeypatch):
+    monkeypatch.setenv("MS_OP_PLUGIN_PATH", "/opt/plugin.so")
+    with contextlib.closing(Worker("torch", sys.executable)) as worker:
+        assert not run(worker, "result = 'MS_OP_PLUGIN_PATH' in os.environ").output.data
+
+
 @pytest.mark.parametrize("framework", DIALECTS)
 def test_a_real_tensor_on_the_cpu_is_known_to_be_there(framework):
     program = {"arrays": {}, "setup": "", "watched": [], "draws": 0, "receiver": ""}
@@ -107,7 +113,7 @@ def test_jobs_take_the_cards_in_turn(with_cards, tmp_path, monkeypatch):
             assert seen.output.text == card
 
     monkeypatch.setenv("CARD_GOES_UNUSED", "1")
-    with pytest.raises(OpdiffError, match=r"does not work on cuda.*computed on cpu, not on cuda"):
+    with pytest.raises(OpdiffError, match=r"does not work on cuda.*not computed on cuda"):
         preflight(settings)
 
 

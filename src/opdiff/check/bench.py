@@ -22,7 +22,7 @@ class Bench:
 
     def moved_to(self, worker: Worker) -> "Bench":
         """The same call, in a process that has run nothing."""
-        worker.restart()
+        worker.isolate()
         worker.known_hangs |= self.forward.worker.known_hangs
         return Bench(Trials(self.forward.reference, self.forward.side, worker))
 

@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from opdiff.catalogue.tables import CASES_FOLDER
-from opdiff.check.mixtures import distilled
+from opdiff.check.mixtures import distilled, in_half_precision
 from opdiff.errors import CaseError
 from opdiff.files import read_shipped
 from opdiff.inputs.choices import Recipe, Sample
@@ -52,6 +52,13 @@ class Corpus:
     def whole(self) -> list[Input]:
         mixed = (self.of(phase, sample) for phase, sample in distilled(self.space))
         return _in_order([*self.singles, *mixed, *self.given])
+
+    @cached_property
+    def on_a_card(self) -> list[Input]:
+        """There half precision is what models use, and float64 may not exist."""
+        halves = list(in_half_precision(self.space))
+        more = [self.of(phase, sample) for phase in ("forward", "backward") for sample in halves]
+        return _in_order([*self.whole, *more])
 
     @cached_property
     def given(self) -> list[Input]:

@@ -9,6 +9,7 @@ from opdiff.inputs.stream import stable_hash
 from opdiff.language.text import Phase
 from opdiff.search.covering import crowded, together
 from opdiff.search.space import Space
+from opdiff.search.support import main_dtype_choice
 
 KEPT: dict[tuple[Phase, str], int] = {
     ("forward", "two arguments"): 32,
@@ -17,6 +18,7 @@ KEPT: dict[tuple[Phase, str], int] = {
     ("backward", "crowded"): 2,
 }
 """The first so many of each series. ci/mutation/distil.py measures what they catch."""
+_HALVES = ("is float16", "is bfloat16")
 
 
 def distilled(space: Space) -> Iterator[tuple[Phase, Sample]]:
@@ -26,12 +28,15 @@ def distilled(space: Space) -> Iterator[tuple[Phase, Sample]]:
         yield from ((phase, s) for phase, count in counts.items() for s in first[:count])
 
 
+def in_half_precision(space: Space) -> Iterator[Sample]:
+    """Each ordinary argument and shape, with the main operand in float16 and in bfloat16."""
+    by_role, main = _ordinary_options(space), main_dtype_choice(space)
+    halves = [item for item in by_role["dtype"] if item[0] == main and item[1] in _HALVES]
+    return _paired(space, product(halves, by_role["argument"] + by_role["shape"]))
+
+
 def series(space: Space) -> dict[str, Iterator[Sample]]:
-    by_role: dict[str, list[Item]] = defaultdict(list)
-    for item, sample in space.singles.items():
-        choice = space.choice(item)
-        if sample.is_ordinary and item[1] != choice.labels[0] and item[1] not in choice.alone:
-            by_role[choice.role].append(item)
+    by_role = _ordinary_options(space)
     arguments, data = by_role["argument"], by_role["shape"] + by_role["data"]
     return {
         "two arguments": _paired(space, combinations(arguments, 2)),
@@ -40,6 +45,15 @@ def series(space: Space) -> dict[str, Iterator[Sample]]:
         "crowded": crowded(space, by_role["dtype"]),
         "crowded, in any dtype": crowded(space, ()),
     }
+
+
+def _ordinary_options(space: Space) -> dict[str, list[Item]]:
+    by_role: dict[str, list[Item]] = defaultdict(list)
+    for item, sample in space.singles.items():
+        choice = space.choice(item)
+        if sample.is_ordinary and item[1] != choice.labels[0] and item[1] not in choice.alone:
+            by_role[choice.role].append(item)
+    return by_role
 
 
 def _paired(space: Space, pairs: Iterable[tuple[Item, Item]]) -> Iterator[Sample]:

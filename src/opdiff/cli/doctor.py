@@ -13,7 +13,7 @@ from opdiff.record.library import nearest_baselines
 from opdiff.record.measurement import Identity
 from opdiff.run.capacity import automatic_jobs
 from opdiff.run.environments import environment_on, framework_of
-from opdiff.run.settings import DEFAULT_TARGETS, Settings
+from opdiff.run.settings import Settings
 from opdiff.workers.probe import Installation, probe
 from opdiff.workers.process import RequestFailed
 from opdiff.workers.worker import Worker
@@ -23,6 +23,8 @@ _BUILDS = {
     ("mindspore", "cuda"): "a GPU and a MindSpore build with CUDA",
     ("paddle", "ascend"): "an Ascend card, CANN and the paddle-custom-npu plugin",
     ("paddle", "cuda"): "a GPU and paddlepaddle-gpu",
+    ("torch", "ascend"): "an Ascend card, CANN and torch_npu",
+    ("torch", "cuda"): "a GPU and a torch build with CUDA",
 }
 
 
@@ -31,7 +33,7 @@ def examine_machine(settings: Settings) -> int:
     with ThreadPoolExecutor() as threads:
         probes = {
             role: threads.submit(probe, framework_of(role), settings.pythons[role])
-            for role in ("reference", *DEFAULT_TARGETS)
+            for role in ("reference", *settings.targets)
         }
     working: dict[str, Installation] = {}
     for role, future in probes.items():
@@ -52,7 +54,7 @@ def examine_machine(settings: Settings) -> int:
                 working[role] = found
                 click.echo(f"  {device}: works{_baseline(role, device, working, settings)}")
 
-    targets = [target for target in DEFAULT_TARGETS if target in working]
+    targets = [target for target in settings.targets if target in working]
     if "reference" not in working or not targets:
         click.echo("Nothing can run yet: opdiff needs torch, and MindSpore or Paddle.")
         return 2

@@ -24,6 +24,13 @@ _JOBS = click.option(
     metavar="N",
     help="Pairs to run at once. Default: as many as cores and memory allow.",
 )
+_WITH = click.option(
+    "--with", "also", multiple=True, metavar="PACKAGE", help="Also installed beside a SPEC."
+)
+_BASE_PYTHON = click.option("--base-python", metavar="PATH", help="Makes the SPECs' environments.")
+_CACHE = click.option(
+    "--cache", type=PATH, metavar="DIR", help="For them. Default: ~/.cache/opdiff."
+)
 
 
 def _with_options(*names: str, but: tuple[str, ...] = ()) -> Callable[[Command], Command]:
@@ -69,9 +76,9 @@ def run(jobs: int | None, **options: Any) -> None:
 @_with_options(but=("target", "out"))
 @_JOBS
 @click.option("--out", metavar="DIR", help="Gets a folder for each. Default: reports/matrix.")
-@click.option("--with", "also", multiple=True, metavar="PACKAGE", help="Also install this in each.")
-@click.option("--base-python", metavar="PATH", help="The Python to make the environments from.")
-@click.option("--cache", type=PATH, metavar="DIR", help="For them. Default: ~/.cache/opdiff.")
+@_WITH
+@_BASE_PYTHON
+@_CACHE
 def matrix(
     specs: tuple[str, ...],
     also: tuple[str, ...],
@@ -89,6 +96,47 @@ def matrix(
 
     environments = Environments(cache or default_cache(), also, base_python)
     sys.exit(run_matrix(specs, environments, jobs, options))
+
+
+@opdiff.command()
+@_with_options("target", "api", "cases", "device", "python", "shard", "baselines")
+@_JOBS
+@click.option("--profile", metavar="NAME", help="ci, or full (the default).")
+@click.option("--budget", metavar="TIME", help="For the whole night. Default: 5h.")
+@click.option(
+    "--extra", default="1h", metavar="TIME", help="To explore, and to compile. Default: 1h."
+)
+@click.option("--compiled", is_flag=True, help="Also run compiled mode.")
+@click.option("--build", metavar="SPEC", help="A wheel or release to install and test.")
+@_WITH
+@_BASE_PYTHON
+@_CACHE
+@click.option("--out", metavar="DIR", help="Keeps the nights. Default: reports/nightly.")
+def night(
+    jobs: int | None,
+    extra: str,
+    compiled: bool,
+    build: str | None,
+    also: tuple[str, ...],
+    base_python: str | None,
+    cache: Path | None,
+    **options: Any,
+) -> None:
+    """Run what a night holds, take up the last one's rest, and write summary.md."""
+    from opdiff.cli.night import Night
+    from opdiff.run.releases.environments import Environments, default_cache
+    from opdiff.run.releases.specs import parse_spec
+    from opdiff.run.settings import seconds_in
+
+    seconds = seconds_in(extra, "--extra")
+    if options["profile"] == "nightly":
+        raise OpdiffError("a night explores after its plan anyway; give --profile ci or full")
+    if build:
+        release = parse_spec(build)
+        python = Environments(cache or default_cache(), also, base_python).python_for(release)
+        options["target"] = [release.target]
+        options["python"] = [*options["python"], f"{release.target}={python}"]
+    sys.exit(Night(options, jobs).run(seconds, compiled))
 
 
 @opdiff.command()
@@ -153,19 +201,34 @@ def accept(folder: Path, baselines: Path | None) -> None:
     from opdiff.record.library import DEFAULT_FOLDER
     from opdiff.record.store import read_results
 
-    for done in accept(read_results(folder), baselines or DEFAULT_FOLDER):
+    results = read_results(folder)
+    for done in accept(results, baselines or DEFAULT_FOLDER):
         click.echo(
             f"{done.path}: {done.pairs} pairs, {done.added} findings added, {done.removed} removed"
         )
+    if broken := sum(pair.status == "harness-error" for pair in results.pairs):
+        click.echo(f"{broken} pair(s) had a harness error, and keep the entries that they had.")
 
 
 @opdiff.command()
-@_with_options("python", "baselines")
-def doctor(**options: Any) -> None:
+@_with_options("target", "python", "baselines")
+@click.option("--device", metavar="D", help="Rehearse a run of the targets there.")
+@click.option(
+    "--out",
+    "file",
+    type=PATH,
+    default="opdiff-doctor.json",
+    metavar="FILE",
+    help="Gets the rehearsal. Default: opdiff-doctor.json.",
+)
+def doctor(file: Path, **options: Any) -> None:
     """Say what is installed, which devices work, and what to do about the rest."""
     from opdiff.cli.doctor import examine_machine
+    from opdiff.cli.rehearsing import rehearse_device
     from opdiff.run.settings import make_settings
 
+    if options["device"]:
+        sys.exit(rehearse_device(make_settings(**options), file))
     sys.exit(examine_machine(make_settings(**options)))
 
 

@@ -12,7 +12,6 @@ from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
 
 from opdiff.errors import OpdiffError
 from opdiff.record.model import Results
-from opdiff.run.capacity import automatic_jobs
 from opdiff.run.plugin import cases_folder
 from opdiff.run.plugin.recorder import Recorder
 from opdiff.run.preflight import Run
@@ -69,7 +68,7 @@ def run_suite(run: Run, jobs: int | None, lists_news: bool = True) -> Results:
     if run.settings.resume:
         click.echo(f"Resuming: {len(run.finished)} pairs had finished, {total} to go.", err=True)
     if jobs is None:
-        jobs = min(automatic_jobs(), total // _PAIRS_WORTH_A_JOB)
+        jobs = min(run.jobs(), total // _PAIRS_WORTH_A_JOB)
     if jobs > 1 and not _is_utf8(f"{Path.cwd()} {run.settings.out} {run.settings.baselines}"):
         click.echo("One job only: xdist needs folder names in UTF-8.", err=True)
         jobs = 0

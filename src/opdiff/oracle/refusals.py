@@ -15,6 +15,11 @@ _TORCH_LACKS_DTYPE = (
     r"|not currently supported on the NPU backend"
     r"|with arguments from the '(?:CUDA|npu|PrivateUse1)' backend"
 )
+_CANN_REFUSES = re.compile(
+    r"not implemented for DT_|should be in dtype support list|GetWorkspaceSize not in "
+    r"|do not have aclnn implementation"
+)
+"""Under any framework. Its code EZ1001 says nothing, since it stands for wrong arguments too."""
 _NO_KERNEL = {
     "torch": re.compile(_TORCH_LACKS_DTYPE),
     "mindspore": re.compile(
@@ -26,6 +31,9 @@ _NO_KERNEL = {
         r"|does not support this kernel data type|are not all mindspore datatypes"
         r"|dtype not supported complex type|doesn't support 'Bool'|CPU Device is not supported"
         r"|'Registry' object has no attribute|make sure target device:Ascend is available"
+        r"|needs to be supplemented with an adapter|Ascend operator selection failed"
+        r"|supported input and output data types for the current operator"
+        r"|Can not select a valid kernel info"
     ),
     "paddle": re.compile(
         r"kernel `\w+` is not registered|only supports GPU|Selected wrong DataType"
@@ -39,4 +47,4 @@ _NO_KERNEL = {
 def is_refusal(framework: str, raised: Raised) -> bool:
     if raised.in_setup or raised.error == FELL_BACK:
         return True
-    return bool(_NO_KERNEL[framework].search(raised.message))
+    return any(words.search(raised.message) for words in (_NO_KERNEL[framework], _CANN_REFUSES))

@@ -21,6 +21,7 @@ class Dialect:
     permute: str
     to_numpy: str
     bfloat16_to_numpy: str
+    to_host: str
     seed: str
     devices: Mapping[str, Device]
     prelude: tuple[str, ...] = ()
@@ -60,6 +61,7 @@ TORCH = Dialect(
     permute="{}.permute({})",
     to_numpy="{}.numpy(force=True)",
     bfloat16_to_numpy="{}.float().numpy(force=True)",
+    to_host="{}.cpu()",
     seed="torch.manual_seed({})",
     devices=devices.TORCH_DEVICES,
 )
@@ -71,6 +73,7 @@ MINDSPORE = Dialect(
     permute="{}.transpose({})",
     to_numpy="{}.asnumpy()",
     bfloat16_to_numpy="{}.astype(mindspore.float32).asnumpy()",
+    to_host="mindspore.Tensor({}.asnumpy())",
     seed="mindspore.set_seed({})",
     devices=devices.MINDSPORE_DEVICES,
     # Without it a call takes milliseconds, and its error may surface in the next call.
@@ -101,6 +104,7 @@ PADDLE = Dialect(
     permute="{}.transpose([{}])",
     to_numpy="{}.numpy()",
     bfloat16_to_numpy='{}.astype("float32").numpy()',
+    to_host="{}.cpu()",
     seed="paddle.seed({})",
     devices=devices.PADDLE_DEVICES,
     # Paddle's handler turns some aborts into hangs.

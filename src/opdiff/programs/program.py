@@ -28,6 +28,11 @@ class Program:
     """A compiler reads a function's source, so the program must be in a file."""
 
     @property
+    def has_float64(self) -> bool:
+        is_named = re.search(r"\.(float64|complex128)\b", f"{self.setup}\n{self.body}")
+        return bool(is_named) or any(a.dtype in ("f8", "c16") for a in self.arrays.values())
+
+    @property
     def helpers(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys((*helpers_of(self.setup), *helpers_of(self.body))))
 

@@ -20,14 +20,9 @@ class Accepted:
 
 
 def accept(results: Results, folder: Path) -> list[Accepted]:
-    """Pairs that the run did not cover keep their entries."""
+    """Pairs that the run did not cover, or on which opdiff itself failed, keep their entries."""
     if results.trace:
         raise OpdiffError("a trace covers only its script's calls, so it cannot be a baseline")
-    if broken := [pair for pair in results.pairs if pair.status == "harness-error"]:
-        raise OpdiffError(
-            f"the run has {len(broken)} harness error(s), the first in {broken[0].torch_api}; "
-            "mend that and run again"
-        )
     runs = sorted((m for m in measurements_of(results) if m.pairs), key=lambda run: run.target)
     if not runs:
         raise OpdiffError("the run holds no pair")

@@ -47,6 +47,8 @@ class Environment(Struct):
     mode: Mode = "eager"
     accelerator: dict[str, str] = {}
     """The card's name, and the versions of its driver and toolkit."""
+    card_gb: int = 0
+    """Its memory, where the framework says."""
 
 
 class Change(Struct, kw_only=True):
@@ -325,3 +327,7 @@ class Results(Struct, kw_only=True):
     causes: list[SharedCause] = []
     trace: Trace | None = None
     """For `opdiff trace`, whose pairs ran on the script's calls alone."""
+
+    @property
+    def is_finished(self) -> bool:
+        return self.complete and all(pair.lacks != "time" for pair in self.pairs)

@@ -5,14 +5,12 @@ from collections.abc import Sequence
 from opdiff.record.compare import Changes
 from opdiff.record.finding import GRAVEST_FIRST
 from opdiff.record.model import Change
-from opdiff.report.markdown import escaped, fenced
+from opdiff.report.markdown import LONGEST_CELL, escaped, fenced, table
 from opdiff.report.phrases import printable
 
-_MOST_ROWS = 80
 _MOST_SCRIPTS = 15
 _LONGEST_SCRIPT = 8_000
-_LONGEST_CELL = 200
-"""Together these keep a night's three summaries under the 1 MiB that GitHub accepts from a step."""
+"""With the tables' limits, these keep a night's summary under the 1 MiB that GitHub accepts."""
 _HINT = "To settle them, make the new run with `--since` and the old run's folder."
 
 
@@ -51,17 +49,14 @@ def as_markdown(changes: Changes) -> str:
 
 
 def _table(items: Sequence[Change]) -> list[str]:
-    rows = [(_pair(i), _finding(i), i.summary, i.note) for i in items[:_MOST_ROWS]]
-    lines = ["| Pair | Finding | Difference | Note |", "|---|---|---|---|"]
-    lines += [f"| {' | '.join(escaped(cell[:_LONGEST_CELL]) for cell in row)} |" for row in rows]
-    more = len(items) - len(rows)
-    return lines + ["", f"And {more} more, which `opdiff diff` lists."] * (more > 0)
+    rows = [(_pair(i), _finding(i), i.summary, i.note) for i in items]
+    return table(("Pair", "Finding", "Difference", "Note"), rows)
 
 
 def _scripts(items: Sequence[Change]) -> list[str]:
     lines = []
     for item in [i for i in items if 0 < len(i.reproducer) <= _LONGEST_SCRIPT][:_MOST_SCRIPTS]:
-        title = escaped(f"Reproducer of {_pair(item)}: {_finding(item)}"[:_LONGEST_CELL])
+        title = escaped(f"Reproducer of {_pair(item)}: {_finding(item)}"[:LONGEST_CELL])
         lines += ["", f"<details><summary>{title}</summary>", ""]
         lines += [*fenced(item.reproducer, "python"), "", "</details>"]
     return lines

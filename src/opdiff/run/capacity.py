@@ -5,14 +5,25 @@ from pathlib import Path
 
 import psutil
 
+from opdiff.programs.devices import WORKER_GB
+
 # A pytest process with three workers takes about 2 GB, and MindSpore may add 1 GB before it is
 # recycled.
 BYTES_PER_JOB = 3 << 30
+_CONTEXT_GB = 1
+_MOST_ON_A_CARD = 3
+"""Processes take turns on a card, so more would only wait."""
 _CGROUP_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 
 def jobs_for(cores: int, memory: int) -> int:
     return max(1, min(cores, memory // BYTES_PER_JOB))
+
+
+def jobs_on_cards(count: int, card_gb: int, targets: int) -> int:
+    """A job holds two workers of each target there. A card of unknown size gets one job."""
+    each = card_gb // (2 * targets * (WORKER_GB + _CONTEXT_GB))
+    return count * max(1, min(each, _MOST_ON_A_CARD))
 
 
 def automatic_jobs() -> int:

@@ -38,6 +38,7 @@ def _try_out(worker: Worker, environment: Environment) -> None:
         raise OpdiffError(f"{worker.dialect.name} does not work {how}: {problem}")
     if environment.device != "cpu":
         environment.accelerator = worker.describe_card()
+        environment.card_gb = worker.card_gb()
 
 
 def _environment(role: str, found: Installation, settings: Settings) -> Environment:

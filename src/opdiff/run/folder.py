@@ -61,7 +61,7 @@ class _Displaced:
     def __init__(self, run: Results, folder: Path) -> None:
         self.pairs = sum(pair.has_outcome for pair in run.pairs)
         self.is_trace = run.trace is not None
-        self.is_finished = run.complete and all(pair.lacks != "time" for pair in run.pairs)
+        self.is_finished = run.is_finished
         self._work = _work_of(run)
         self._folder = folder
         self._has_moved = False
@@ -115,6 +115,22 @@ def write_run(results: Results, folder: Path) -> None:
     write_results(results, folder)
     (folder / JOURNAL_FILE).unlink(missing_ok=True)
     write_page(measurements_of(results), folder)
+
+
+def clear_run(folder: Path) -> None:
+    """Deletes the run that a folder holds, and no other file."""
+    with contextlib.closing(RunFolder(folder)):
+        for name in _FILES:
+            (folder / name).unlink(missing_ok=True)
+
+
+def move_run(folder: Path, place: Path) -> None:
+    """Over the run that `place` holds."""
+    with contextlib.closing(RunFolder(folder)):
+        clear_run(place)
+        for name in _FILES:
+            with contextlib.suppress(FileNotFoundError):
+                (folder / name).rename(place / name)
 
 
 def _work_of(run: Results) -> set[tuple[str, ...]]:

@@ -131,7 +131,7 @@ class PairRun:
         result.outcomes = outcomes.packed(check.allowed)
         result.fingerprints = sealed(check.fingerprints, result, self._grounds(forward))
         if result.unsteady:
-            self._pool.main.freshen()
+            self._pool.main.isolate()
 
     def _recognised(self, installed: Installed, stored: list[Finding]) -> Checked | None:
         """None unless the baseline knows this very call, and no input surprises."""
@@ -162,7 +162,7 @@ class PairRun:
         corpus, worker, before = self._corpus, self._pool.main, self._before
         # Frameworks keep state between calls. A new verdict must not depend on which pairs
         # happened to run before it.
-        worker.freshen()
+        worker.isolate()
         worker.unrepeated_deaths.clear()
         samples = [item.sample for item in corpus.singles if item.phase == "forward"]
         bench = Bench(documented_port(self._ports(installed), samples))
@@ -192,7 +192,9 @@ class PairRun:
 
     def _inputs(self, port: Trials, initial: list[Input], stored: list[Finding]) -> list[Input]:
         corpus = self._corpus
-        shared = corpus.singles if self._options.depth is Depth.SINGLES else corpus.whole
+        shared = corpus.singles
+        if self._options.depth is not Depth.SINGLES:
+            shared = corpus.whole if port.worker.device == "cpu" else corpus.on_a_card
         if port.is_large:
             # Judging a network's gradients takes gigabytes, so they are left to the search.
             shared = [item for item in shared if item.phase == "forward"]

@@ -17,6 +17,7 @@ from opdiff.record.library import nearest_baselines, other_versions
 from opdiff.record.measurement import Identity
 from opdiff.record.model import FORMAT, BaselineUsed, Environment, PairResult, Results
 from opdiff.record.store import read_measured
+from opdiff.run.capacity import automatic_jobs, jobs_on_cards
 from opdiff.run.environments import find_environments
 from opdiff.run.resuming import earlier_run, finished_pairs
 from opdiff.run.settings import Settings
@@ -35,6 +36,8 @@ class Run(Struct, frozen=True):
     cards: dict[str, int] = {}
     finished: frozenset[str] = frozenset()
     """The pairs that a resumed run has already."""
+    overdue: frozenset[str] = frozenset()
+    """Those that the runs of `--since` did not get to. Under a budget they go first."""
 
     def rows(self) -> list[Row]:
         """What is left to run, in order."""
@@ -42,9 +45,22 @@ class Run(Struct, frozen=True):
         add_cases(settings.cases)
         rows = select_pairs(settings.targets, settings.apis, settings.shard)
         if settings.budget:
-            # Each seed starts elsewhere, so that short nights add up to the whole suite.
-            rows.sort(key=lambda row: stable_hash(f"{settings.seed}/{row.group}"))
+            # Each night starts elsewhere, so that short ones add up to the whole suite.
+            night = stable_hash(repr((settings.seed, sorted(self.overdue))))
+            rows.sort(key=lambda row: stable_hash(f"{night}/{row.group}"))
+            rows.sort(key=lambda row: row.name not in self.overdue)
         return [row for row in rows if row.name not in self.finished]
+
+    def with_budget(self, seconds: float) -> "Run":
+        return replace(self, settings=replace(self.settings, budget=seconds))
+
+    def jobs(self) -> int:
+        """As many as the cores, the memory and the cards allow."""
+        on_cards = {role: e for role, e in self.environments.items() if e.device != "cpu"}
+        limits = (
+            jobs_on_cards(self.cards[r], e.card_gb, len(on_cards)) for r, e in on_cards.items()
+        )
+        return min([automatic_jobs(), *limits])
 
     def identity(self, target: str) -> Identity:
         return Identity.of(target, self.environments[target], self.environments["reference"])
@@ -75,14 +91,22 @@ class Run(Struct, frozen=True):
 def preflight(settings: Settings, probe_frameworks: bool = True) -> Run:
     """Without `probe_frameworks`, the run is only good for listing its pairs."""
     add_cases(settings.cases)
-    apis = {row.torch_api for row in select_pairs(settings.targets, settings.apis, settings.shard)}
+    rows = select_pairs(settings.targets, settings.apis, settings.shard)
+    apis = {row.torch_api for row in rows}
     if not probe_frameworks:
         return Run(settings)
-    since = {path: read_measured(Path(path)).keys() for path in settings.since}
+    earlier = {path: read_measured(Path(path)) for path in settings.since}
+    since = {path: measured.keys() for path, measured in earlier.items()}
+    pairs = (
+        p for measured in earlier.values() for m in measured.values() for p in m.pairs.values()
+    )
+    overdue = frozenset(row.name for row in rows if earlier) - {
+        p.name for p in pairs if p.has_outcome
+    }
     if unrelated := [path for path in since if since[path].isdisjoint(settings.targets)]:
         raise OpdiffError(f"--since: {unrelated[0]} has no {' or '.join(settings.targets)} results")
     environments, cards = find_environments(settings)
-    run = Run(settings, environments, dict.fromkeys(settings.targets), cards=cards)
+    run = Run(settings, environments, dict.fromkeys(settings.targets), cards=cards, overdue=overdue)
     folder = Path(settings.baselines)
     for target in settings.targets:
         identity = run.identity(target)

@@ -9,6 +9,10 @@ from opdiff.record.sameness import first_difference
 from opdiff.record.store import RESULTS_FILE, read_results
 
 
+class AnotherRun(OpdiffError):
+    """The folder's run had other options, or another build."""
+
+
 def earlier_run(folder: Path) -> Results | None:
     run = read_results(folder) if (folder / RESULTS_FILE).exists() else None
     if run and run.trace:
@@ -37,7 +41,7 @@ def finished_pairs(earlier: Results, now: Results, folder: Path) -> list[PairRes
     if earlier.shard != now.shard:
         difference = f"the shard is {earlier.shard} in one and {now.shard} in the other"
     if difference:
-        raise OpdiffError(
+        raise AnotherRun(
             f"the run in {folder} is not this one: {difference}. "
             "Give the options that it had, or leave out --resume to start again"
         )

@@ -87,7 +87,7 @@ def _checked(
         mode="compiled" if mode == "compiled" else "eager",
         pythons=interpreters(python),
         seed=int(seed or (tonight if profile == "nightly" else 0)),
-        budget=_seconds(budget) if budget else 0,
+        budget=seconds_in(budget) if budget else 0,
         since=_earlier_runs(since, Path(out or DEFAULT_OUT)),
         shard=_shard(shard or "1/1"),
         out=str(Path(out or DEFAULT_OUT).absolute()),
@@ -121,10 +121,10 @@ def _earlier_runs(paths: Sequence[str], out: Path) -> tuple[str, ...]:
     return tuple(dict.fromkeys(str(Path(path).absolute()) for path in paths))
 
 
-def _seconds(text: str) -> float:
+def seconds_in(text: str, option: str = "--budget") -> float:
     parts = re.fullmatch(r"([0-9]{1,9}(?:\.[0-9]+)?)([smh])", text)
     if not parts or not float(parts[1]):
-        raise OpdiffError(f"--budget takes a time such as 90s, 45m or 2.5h, not {text!r}")
+        raise OpdiffError(f"{option} takes a time such as 90s, 45m or 2.5h, not {text!r}")
     return float(parts[1]) * {"s": 1, "m": 60, "h": 3600}[parts[2]]
 
 

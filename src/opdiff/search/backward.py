@@ -112,7 +112,7 @@ class Repeated(Backward):
         return repeated(super()._program(sample, None), _REPEATS)
 
     def _actual(self, sample: Sample, limit: float, earlier: Sample | None) -> Outcome:
-        self.worker.restart()
+        self.worker.isolate()
         return self.worker.run(self._program(sample, None), limit)
 
 

@@ -18,7 +18,7 @@ from opdiff.programs.program import Program, preceded, switched_off
 from opdiff.programs.side import Side
 from opdiff.search.reference import Reference
 from opdiff.workers.outcomes import Died, Outcome, Raised, Returned
-from opdiff.workers.worker import HANG_LIMIT, TIME_LIMIT, Worker
+from opdiff.workers.worker import TIME_LIMIT, Worker
 
 _LIMIT_AFTER_A_HANG = 0.1
 """Mapping a hang takes dozens of calls. `confirm` gives the witness its full time."""
@@ -52,7 +52,7 @@ class Trials:
         self._draws: dict[Sample, int] = {}
         self._apis = reference.side.api, side.api
         self._limit = TIME_LIMIT
-        self._long_limit = max(TIME_LIMIT, HANG_LIMIT / worker.patience)
+        self._long_limit = worker.hang_limit
         self._cut_short: set[Sample] = set()
         """Stopped before the long limit, so perhaps only slow."""
 
@@ -89,7 +89,7 @@ class Trials:
 
     def confirm(self, sample: Sample, earlier: Sample | None = None) -> Verdict:
         """Run the sample again in a process that has run nothing else, as a reproducer does."""
-        self.worker.restart()
+        self.worker.isolate()
         self.ahead.pop((self.phase, sample), None)
         limit = self._long_limit if sample in self._cut_short else TIME_LIMIT
         return self._run(sample, limit, earlier)
@@ -181,7 +181,13 @@ class Trials:
             # Or a slow call on a slow machine would be reported as a hang.
             limit = self._long_limit
         ahead = self.ahead.pop((self.phase, sample), None)
-        actual = ahead or self.worker.run(self._program(sample, earlier), limit)
+        # On a card each second try of a death would cost another import.
+        run = (
+            self.worker.run_once
+            if self._has_died and self.worker.device != "cpu"
+            else self.worker.run
+        )
+        actual = ahead or run(self._program(sample, earlier), limit)
         self._has_died |= isinstance(actual, Died)
         if not earlier:
             self.gave.setdefault(sample, actual)

@@ -27,8 +27,12 @@ class WorkerPool:
     def others(self, with_new_parents: bool = False) -> Iterator[Worker]:
         """Each has other addresses than the main one, and other bytes in its unused memory.
 
-        Executors inherit their parent's addresses, which decide what a stray read does.
+        Executors inherit their parent's addresses, which decide what a stray read does. A card
+        has one other worker, which is kept, since each takes an import and gigabytes there.
         """
+        if self._device != "cpu":
+            yield self._worker(self._device, _HEAP_FILLS[0])
+            return
         for fill in _HEAP_FILLS:
             worker = self._worker(self._device, fill)
             try:

@@ -16,6 +16,7 @@ import psutil
 from opdiff.errors import OpdiffError
 from opdiff.language.text import Text, text
 from opdiff.language.translator import english
+from opdiff.programs.devices import UNSET
 from opdiff.workers.outcomes import Died
 from opdiff.workers.runtime import launch, wire
 
@@ -25,6 +26,8 @@ _POLL = 0.02
 _WALL_PER_CPU_SECOND = 4
 _LEAST_WALL = 3.0
 _RUNAWAY_BYTES = 3 << 30
+_RUNAWAY_ON_A_CARD = 16 << 30
+"""Starting a card, and the first use of a kernel, load gigabytes of libraries."""
 _RUNAWAY = "the process was stopped after taking {n} GB of memory"
 _FROM_OUTSIDE = (signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
 
@@ -54,10 +57,12 @@ class WorkerProcess:
         self, python: str, framework: str, preload: bool, variables: Mapping[str, str]
     ) -> None:
         self._name = f"the {framework} worker under {python}"
+        self._runaway = _RUNAWAY_BYTES if preload else _RUNAWAY_ON_A_CARD
         self._control, theirs = socket.socketpair()
         self._control.settimeout(PATIENCE)
         self._connection: socket.socket | None = None
         self._executor: psutil.Process | None = None
+        inherited = {name: value for name, value in os.environ.items() if name not in UNSET}
         arguments = [str(theirs.fileno()), framework, "preload" if preload else "lazy"]
         with theirs:
             try:
@@ -67,7 +72,7 @@ class WorkerProcess:
                     stdin=subprocess.DEVNULL,
                     stdout=subprocess.DEVNULL,
                     stderr=subprocess.DEVNULL,
-                    env={**os.environ, **_ONE_THREAD, **_QUIET, **variables},
+                    env={**inherited, **_ONE_THREAD, **_QUIET, **variables},
                     # Ctrl-C must reach us first, or it would look like a crash of the framework.
                     start_new_session=True,
                 )
@@ -158,8 +163,8 @@ class WorkerProcess:
         while not select.select([connection], [], [], _POLL)[0]:
             waited = time.monotonic() - wall
             blocked = waited > max(limit * _WALL_PER_CPU_SECOND, _LEAST_WALL)
-            if self.memory() - memory > _RUNAWAY_BYTES:
-                died = Died(text(_RUNAWAY, n=_RUNAWAY_BYTES >> 30))
+            if self.memory() - memory > self._runaway:
+                died = Died(text(_RUNAWAY, n=self._runaway >> 30))
             elif waited > _LEAST_WALL and executor.status() == psutil.STATUS_STOPPED:
                 self.end_executor()
                 raise Disturbed(f"{self._name} was stopped by a signal")

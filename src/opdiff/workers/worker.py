@@ -28,6 +28,7 @@ HANG_LIMIT = 60.0
 """Seconds before a call counts as a hang. A gradient of MindSpore's `combinations` may take 6."""
 _ON_A_CARD = 12
 """How many times as long a call may take there, since a kernel may be compiled on first use."""
+_HANG_ON_A_CARD = 300.0
 _RECYCLE_BYTES = 1 << 30
 _CALLS_BETWEEN_CHECKS = 200
 _BATCH = 64
@@ -51,6 +52,8 @@ class Worker:
         self.device = device
         self.patience = 1 if device == "cpu" else _ON_A_CARD
         variables = {**self.dialect.devices[device].variables, **one_card(device, card, os.environ)}
+        self.hang_limit = HANG_LIMIT if device == "cpu" else _HANG_ON_A_CARD / self.patience
+        """As `run` takes it."""
         self._heap_fill = heap_fill
         # An accelerator's runtime may not survive a fork, so there each executor imports anew.
         forks = device == "cpu"
@@ -61,6 +64,7 @@ class Worker:
         self._imports: set[str] = set()
         self._calls = self._next_check = 0
         self._memory_at_start = 0
+        self._narrows_float64 = False
         self.unrepeated_deaths: list[Died] = []
         """Deaths that a fresh process did not repeat; an earlier call probably caused them."""
         self.known_hangs: set[tuple[str, str]] = set()
@@ -73,27 +77,36 @@ class Worker:
         self.start()
         return dict(self._process.request("describe_card", device=self.device))
 
+    def card_gb(self) -> int:
+        """0 if the framework does not say."""
+        self.start()
+        return round(int(self._process.request("card_memory", device=self.device)) / 2**30)
+
     def run(self, program: Program, limit: float = TIME_LIMIT) -> Outcome:
-        outcome = self._attempt(program, limit)
-        if isinstance(outcome, Died) and not outcome.hung and self._calls > 1:
-            # Some kernels corrupt the heap and kill a later call. Blame only what dies alone.
-            first, outcome = outcome, self._attempt(program, limit)
-            if not isinstance(outcome, Died):
+        outcome = self.run_once(program, limit)
+        is_dead = isinstance(outcome, Died) and not outcome.hung
+        is_full = isinstance(outcome, Raised) and self._is_out_of_memory(outcome)
+        if (is_dead or is_full) and self._calls > 1:
+            # Some kernels corrupt the heap or fill a card, and a later call suffers.
+            # Blame only what fails alone.
+            first, outcome = outcome, self.run_once(program, limit)
+            if isinstance(first, Died) and not isinstance(outcome, Died):
                 self.unrepeated_deaths.append(first)
-        if self.device == "cpu":
-            return outcome
-        upset = self._upset_the_card(outcome)
-        if upset and self._calls > 1:
-            self.restart()
-            outcome = self._attempt(program, limit)
-            upset = self._upset_the_card(outcome)
-        if upset:
-            self.restart()
-        return self._unless_fallen_back(outcome)
+        return outcome
 
     def run_once(self, program: Program, limit: float) -> Outcome:
-        """For a program that is known to die, so that a death needs no second try."""
-        return self._unless_fallen_back(self._attempt(program, limit))
+        """Without a second try, as for a program that is known to die."""
+        if self.device == "cpu":
+            return self._attempt(program, limit)
+        self.start()
+        if self._narrows_float64 and program.has_float64:
+            return Raised("TypeError", "the card holds float64 as float32", in_setup=True)
+        outcome = self._attempt(program, limit)
+        if self._upset_the_card(outcome):
+            self.restart()
+        if isinstance(outcome, Returned) and outcome.place not in (self.device, UNVERIFIED):
+            return Raised(FELL_BACK, f"it was computed on {outcome.place}, not on {self.device}")
+        return outcome
 
     def run_ahead(self, programs: Sequence[Program]) -> list[Outcome]:
         """In few requests. It stops short at a batch in which one dies, and runs none on a card."""
@@ -112,24 +125,28 @@ class Worker:
             *lines, expression = compiled(self.dialect, ["x + x"], ["x"])
             body = "\n".join([*lines, f"result = {expression}"])
             program = replace(program, body=body, is_compiled=True)
-        outcome = self._unless_fallen_back(self._attempt(program, PATIENCE / self.patience))
+        outcome = self._attempt(program, PATIENCE / self.patience)
         if not isinstance(outcome, Returned):
             return f"a small sum failed: {outcome}"
+        if outcome.place not in ("", self.device):
+            return f"a small sum was not computed on {self.device}"
         data = outcome.output.data
         return "" if data is not None and data.tolist() == [3, 4] else f"1.5 + 1.5 gave {data}"
 
     def restart(self) -> None:
-        """Give the next program a process that has run nothing else."""
         self._process.end_executor()
 
     @property
-    def is_fresh(self) -> bool:
-        """The next program will be its executor's first."""
-        return not (self._calls and self._process.has_executor)
+    def can_isolate(self) -> bool:
+        """On a card a new process means a new import, which takes as long as many pairs."""
+        return self.device == "cpu" and bool(self._calls) and self._process.has_executor
 
-    def freshen(self) -> None:
-        if not self.is_fresh:
+    def isolate(self) -> None:
+        """Give the next program a process that has run nothing else, where that is cheap."""
+        if self.can_isolate:
             self.restart()
+        elif self._heap_fill and self._process.has_executor:
+            self._process.request("prepare", lines=self._filling())
 
     def close(self) -> None:
         self._process.close()
@@ -147,14 +164,12 @@ class Worker:
         if not isinstance(outcome, Raised) or not self._process.has_executor:
             return False
         calls = self._calls
-        upset = bool(_OUT_OF_MEMORY.search(outcome.message) or self.check())
+        upset = self._is_out_of_memory(outcome) or bool(self.check())
         self._calls = calls
         return upset
 
-    def _unless_fallen_back(self, outcome: Outcome) -> Outcome:
-        if isinstance(outcome, Returned) and outcome.place not in ("", self.device, UNVERIFIED):
-            return Raised(FELL_BACK, f"it was computed on {outcome.place}, not on {self.device}")
-        return outcome
+    def _is_out_of_memory(self, raised: Raised) -> bool:
+        return self.device != "cpu" and bool(_OUT_OF_MEMORY.search(raised.message))
 
     def _attempt(self, program: Program, limit: float) -> Outcome:
         return self._with_retry(lambda: self._request(program, limit))
@@ -220,7 +235,7 @@ class Worker:
         """MindSpore grows without bound as it meets new shapes."""
         if self._calls >= self._next_check:
             self._next_check = self._calls + _CALLS_BETWEEN_CHECKS
-            if self._process.memory() - self._memory_at_start > _RECYCLE_BYTES:
+            if self._process.memory() - self._memory_at_start > _RECYCLE_BYTES * self.patience:
                 self.restart()
 
     def start(self) -> None:
@@ -233,6 +248,9 @@ class Worker:
             self.dialect = self.dialect.of_version(self._process.request("load"))
             self._process.request("prepare", lines=self.dialect.start(self.device))
             self._process.request("warm_up")
+            self._narrows_float64 = self.device != "cpu" and self._process.request(
+                "narrows_float64"
+            )
             if self._heap_fill:
                 self._process.request("prepare", lines=self._filling())
         except (ExecutorLost, OpdiffError) as error:

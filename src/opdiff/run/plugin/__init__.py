@@ -32,9 +32,9 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 def pytest_xdist_auto_num_workers(config: pytest.Config) -> int | None:
     if "PYTEST_XDIST_AUTO_NUM_WORKERS" in os.environ or not _collects_suite(config):
         return None
-    from opdiff.run.capacity import automatic_jobs
+    from opdiff.run.plugin.session import jobs
 
-    return automatic_jobs()
+    return jobs(config)
 
 
 def pytest_configure(config: pytest.Config) -> None:

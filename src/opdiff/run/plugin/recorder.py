@@ -10,7 +10,6 @@ from typing import Any
 import click
 import msgspec
 import pytest
-from msgspec.structs import replace
 
 from opdiff.errors import OpdiffError
 from opdiff.record.compare import exit_status
@@ -62,7 +61,7 @@ class Recorder:
         if budget:
             # A worker that replaces a dead one gets only what is left.
             left = max(budget - (time.monotonic() - self._started), 1e-9)
-            run = replace(run, settings=replace(run.settings, budget=left))
+            run = run.with_budget(left)
         hand_over(run, node)
 
     @pytest.hookimpl(optionalhook=True)

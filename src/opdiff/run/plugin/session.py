@@ -12,6 +12,8 @@ from opdiff.run.plugin.remote import take_over
 from opdiff.run.preflight import Run, preflight
 from opdiff.run.settings import make_settings
 
+_PREPARED = pytest.StashKey[Run]()
+
 
 def register(config: pytest.Config) -> None:
     if given := getattr(config, "workerinput", None):
@@ -36,6 +38,17 @@ def _front(config: pytest.Config) -> Run | None:
     return next((run for run in runs if isinstance(run, Run)), None)
 
 
+def jobs(config: pytest.Config) -> int:
+    """xdist asks before the session begins. What is wrong with the run is said then."""
+    try:
+        return 1 if config.option.help else _prepare(config).jobs()
+    except OpdiffError:
+        return 0
+
+
 def _prepare(config: pytest.Config) -> Run:
-    given = {option.name: config.getoption(f"opdiff_{option.name}") for option in OPTIONS}
-    return _front(config) or preflight(make_settings(**given), not config.option.collectonly)
+    if _PREPARED not in config.stash:
+        given = {option.name: config.getoption(f"opdiff_{option.name}") for option in OPTIONS}
+        probes = not config.option.collectonly
+        config.stash[_PREPARED] = _front(config) or preflight(make_settings(**given), probes)
+    return config.stash[_PREPARED]

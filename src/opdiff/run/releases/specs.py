@@ -64,7 +64,8 @@ class Release:
     def _companions(self) -> list[str]:
         if self.target == "mindspore":
             # Under numpy 2 it raises a spurious error and cannot export bfloat16.
-            return ["numpy<2", "setuptools", *["pillow<10"] * self._is_early_mindspore]
+            # On Ascend, the operators that compile need sympy.
+            return ["numpy<2", "setuptools", "sympy", *["pillow<10"] * self._is_early_mindspore]
         if self.target == "paddle":
             # It imports setuptools without requiring it, and transforms arrays with OpenCV.
             return ["numpy<2", "setuptools", "opencv-python-headless<4.12"]

@@ -46,11 +46,11 @@ class Replayer:
 
     def replay(self, sample: Sample, place: str, record: Record) -> Replay:
         """What is news must show in a new process too, or an earlier call may be to blame."""
-        result, is_fresh = self.result, self.worker.is_fresh
+        result, is_used = self.result, self.worker.can_isolate
         replay = self._replay(sample, place, record)
         known = {(finding.kind, finding.summary) for finding in result.findings}
-        if not is_fresh and not known.issuperset((f.kind, f.summary) for f in replay.findings):
-            self.worker.restart()
+        if is_used and not known.issuperset((f.kind, f.summary) for f in replay.findings):
+            self.worker.isolate()
             replay = self._replay(sample, place, record)
         result.compared += replay.status in RAN
         result.gradients_compared += replay.has_gradients

@@ -47,6 +47,13 @@ class Backend:
         """Ways to ask for the card's name and the toolkit's versions. Any may raise."""
         raise NotImplementedError
 
+    def card_memory(self, device: str) -> int:
+        raise NotImplementedError
+
+    def widened(self) -> Any:
+        """A tensor that was cast to float64."""
+        return self.module.zeros((2,)).astype(self.module.float64)
+
     def place(self, tensor: Any) -> str:
         return device_name(getattr(tensor, "device", ""))
 
@@ -95,6 +102,12 @@ class Torch(Backend):
             "cuDNN": lambda: torch.backends.cudnn.version(),
         }
 
+    def card_memory(self, device: str) -> int:
+        return int((self.module.npu if device == "ascend" else self.module.cuda).mem_get_info()[1])
+
+    def widened(self) -> Any:
+        return self.module.zeros(2).double()
+
     def bar(self, operator: str) -> None:
         def refuse(*arguments: Any, **options: Any) -> None:
             raise FellBack(f"{operator} would fall back to the CPU")
@@ -128,6 +141,9 @@ class MindSpore(Backend):
 
     def about(self, device: str) -> dict[str, Callable[[], Any]]:
         return {"card": lambda: self.module.hal.get_device_name(0)}
+
+    def card_memory(self, device: str) -> int:
+        return int(self.module.hal.get_device_properties(0).total_memory)
 
     def is_tensor(self, value: Any) -> bool:
         # A few kernels return the native base class.
@@ -168,6 +184,9 @@ class Paddle(Backend):
             "CUDA": paddle.version.cuda,
             "cuDNN": paddle.version.cudnn,
         }
+
+    def card_memory(self, device: str) -> int:
+        return int(self.module.device.cuda.get_device_properties(0).total_memory)
 
     def place(self, tensor: Any) -> str:
         return device_name(tensor.place)

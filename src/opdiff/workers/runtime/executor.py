@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from . import lookup, machine, placement, sources, wire
-from .backends import BACKENDS, Backend
+from .backends import BACKENDS, Backend, dtype_name
 from .export import export, export_draws
 
 _ROOM = 256 << 20
@@ -61,6 +61,13 @@ class Executor:
             name: text for name, text in (found | machine.system_software(device)).items() if text
         }
 
+    def card_memory(self, device: str) -> int:
+        """Bytes, or 0 if the framework does not say."""
+        return int(_answer(lambda: self._backend.card_memory(device)) or 0)
+
+    def narrows_float64(self) -> bool:
+        return _answer(lambda: dtype_name(self._backend.widened().dtype)) == "float32"
+
     def prepare(self, lines: list[str]) -> None:
         exec(sources.compiled("\n".join(lines)), self._globals)
 
@@ -74,11 +81,17 @@ class Executor:
         return lookup.describe(api, root or self._framework)
 
     def run_on_card(self, **program: Any) -> dict[str, Any]:
-        with placement.fallbacks(self._backend) as operators:
-            reply = self.run(**program, locate=True)
+        backend = self._backend
+        with (
+            placement.fallbacks(backend) as operators,
+            placement.exports(self._globals, backend) as places,
+        ):
+            reply = self.run(**program, exported=places)
         if operators:
             message = f"{', '.join(operators)} fell back to the CPU"
             return {"stage": "call", "error": placement.FELL_BACK, "message": message}
+        if placement.REFUSES_TO_FALL_BACK in reply.get("message", ""):
+            return {**reply, "error": placement.FELL_BACK}
         return reply
 
     def run_some(self, programs: list[dict[str, Any]]) -> list[Any]:
@@ -100,18 +113,24 @@ class Executor:
         draws: int,
         receiver: str,
         from_file: bool = False,
-        locate: bool = False,
+        exported: list[str] | None = None,
     ) -> dict[str, Any]:
+        """With `exported`, as `placement.exports` fills it, the reply says where it computed."""
         # A tensor may share its array's memory, so the originals are kept apart.
         scope = {**self._globals, **{name: array.copy() for name, array in arrays.items()}}
         inputs = _Inputs(sources.compiled(setup), arrays, watched, receiver)
         if not from_file:
-            return self._execute(inputs, sources.compiled(body), scope, draws, locate)
+            return self._execute(inputs, sources.compiled(body), scope, draws, exported)
         with sources.as_module(body, scope) as (code, scope):
-            return self._execute(inputs, code, scope, draws, locate)
+            return self._execute(inputs, code, scope, draws, exported)
 
     def _execute(
-        self, given: _Inputs, body: CodeType, scope: dict[str, Any], draws: int, locate: bool
+        self,
+        given: _Inputs,
+        body: CodeType,
+        scope: dict[str, Any],
+        draws: int,
+        exported: list[str] | None,
     ) -> dict[str, Any]:
         setup, arrays, watched, receiver = given
         stage = "setup"
@@ -121,7 +140,11 @@ class Executor:
             stage = "call"
             exec(body, scope)
             # Before the result is read, which may move it.
-            place = {"place": placement.place_of(scope["result"], self._backend)} if locate else {}
+            place = {}
+            if exported is not None:
+                place["place"] = placement.place_of(
+                    scope["result"], inputs, exported, self._backend
+                )
             # On an accelerator a call's error may only surface when its result is read.
             result = (export_draws if draws else export)(scope["result"], self._backend)
             changed = []
