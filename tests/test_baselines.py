@@ -84,14 +84,15 @@ def test_accepting_part_of_the_suite_keeps_the_rest(tmp_path):
     assert [finding.id for finding in pairs["torch.cos", "paddle.cos"].findings] == ["2c"]
 
 
-def test_only_a_run_of_most_pairs_changes_the_baselines_processor(tmp_path):
-    def accepted_on(processor, *apis):
-        run = a_run(*map(a_pair, apis))
+def test_only_a_search_of_most_pairs_changes_the_baselines_processor(tmp_path):
+    def accepted_on(processor, *apis, searched=True):
+        run = a_run(*(a_pair(api, searched=searched) for api in apis))
         run.environments["paddle"].processor = processor
         return read_baseline(accept(run, tmp_path)[0].path).processor
 
     assert accepted_on("avx512f", "sin", "cos", "tan") == "avx512f"
     assert accepted_on("avx2", "sin") == "avx512f"
+    assert accepted_on("avx2", "sin", "cos", searched=False) == "avx512f"
     assert accepted_on("avx2", "sin", "cos") == "avx2"
 
 

@@ -42,19 +42,22 @@ class Findings:
         """False if one that should repeat has not."""
         are_all_there = True
         varying = self._known.pair.outcomes.get(ANY, "").split() if self._known else []
-        check = self._check
+        check, is_same_build = self._check, bool(self._known and self._known.same_build)
         damaged = {i.key: is_damage(check.seen[i]) for i in check.seen.keys() - check.changed}
         for id, known in self._before.items():
             key = input_key(known.phase, known.witness.call)
             is_luck = self._is_unsteady and damaged.get(key)
             may_hide = bool(known.allowance or known.marginal or key in varying or is_luck)
-            is_kept = may_hide and bool(self._known and self._known.same_build)
+            is_kept = may_hide and is_same_build
             if (is_kept and check.is_quick) or (key in check.recognised and not may_hide):
                 self._confirmed[id] = replace(known)
             elif finding := confirmed(known, self._pair, self._corpus, self._check):
                 self._confirmed[id] = finding
             elif is_kept:
                 self._confirmed[id] = replace(known, torch_rejects=self._is_rejected(known))
+            elif known.kind == "crash" and is_same_build and not check.changed:
+                # Nothing has changed, so whether it dies is a matter of luck.
+                self._confirmed[id] = replace(known, erratic=True, allowance="stray memory")
             elif not may_hide:
                 are_all_there = False
         return are_all_there

@@ -99,7 +99,7 @@ def matrix(
 
 
 @opdiff.command()
-@_with_options("target", "api", "cases", "device", "python", "shard", "baselines")
+@_with_options(but=("profile", "budget", "out", "resume"))
 @_JOBS
 @click.option("--profile", metavar="NAME", help="ci, or full (the default).")
 @click.option("--budget", metavar="TIME", help="For the whole night. Default: 5h.")

@@ -84,7 +84,11 @@ class Night:
     def _prepared(self, resume: bool = False) -> Run:
         earlier, targets = earlier_run(self._previous), make_settings(**self._options).targets
         since = [str(self._previous)] if earlier and earlier.baselines.keys() & targets else []
-        own = {"out": str(self._latest), "since": since, "resume": resume}
+        own = {
+            "out": str(self._latest),
+            "since": [*self._options["since"], *since],
+            "resume": resume,
+        }
         return preflight(make_settings(**self._options | own)).with_budget(self._left)
 
     @property

@@ -36,7 +36,9 @@ def accept(results: Results, folder: Path) -> list[Accepted]:
         own = {key: pair for key, pair in run.pairs.items() if pair.has_outcome}
         for key, pair in own.items():
             baseline.pairs[key] = _updated(baseline.pairs.get(key), pair)
-        if 2 * len(own) > len(baseline.pairs) or not baseline.processor:
+        # What depends on the processor becomes a finding only in a search.
+        searched = sum(pair.searched for pair in own.values())
+        if 2 * searched > len(baseline.pairs) or not baseline.processor:
             baseline.processor = run.processor
         baseline.commit = run.commit
         changed |= {path: baseline, **_redated(baseline, set(own), folder)}

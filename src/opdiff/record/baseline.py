@@ -33,7 +33,7 @@ class _Header(Struct, omit_defaults=True):
     lines: int
     """How many follow, so that a file cut off between two lines is noticed."""
     processor: str = ""
-    """That of the last accepted run that covered most of the pairs."""
+    """That of the last accepted run that searched most of the pairs."""
     commit: str = ""
     parts: list[Part] = []
 

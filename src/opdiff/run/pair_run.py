@@ -5,14 +5,12 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from opdiff.catalogue.model import Pair
-from opdiff.check.bench import Bench
 from opdiff.check.blame import assign_faults
 from opdiff.check.checking import Check
 from opdiff.check.corpus import Corpus, Input
-from opdiff.check.expectations import Expectations, Known, is_under, stray_findings
+from opdiff.check.expectations import Known, is_under, stray_findings
 from opdiff.check.findings import Findings
-from opdiff.check.fingerprints import grounds_of, sealed, unsealed
-from opdiff.check.recognition import Recognition
+from opdiff.check.fingerprints import sealed
 from opdiff.check.variation import allow_what_varies
 from opdiff.check.witnesses import replayed
 from opdiff.language.translator import english
@@ -25,23 +23,17 @@ from opdiff.record.finding import Finding
 from opdiff.record.matching import input_id
 from opdiff.record.model import RAN, PairResult
 from opdiff.run.entries import blank_result
+from opdiff.run.pair_check import PairCheck
 from opdiff.search import support
 from opdiff.search.covering import Depth
 from opdiff.search.divergence import KINDS, kind_of
 from opdiff.search.fixes import FixCheck, summed_up
-from opdiff.search.initial import Initial
 from opdiff.search.pair_search import PairSearch, SearchOptions
 from opdiff.search.parameters import unvaried
-from opdiff.search.ports import documented_port, possible_ports
 from opdiff.search.reference import Reference
 from opdiff.search.search import Lead, Search
 from opdiff.search.trials import Trials
 from opdiff.workers.pool import WorkerPool
-
-_CONSTRUCTORS = 3
-"""Of a layer, whose initial weights the check draws."""
-Checked = tuple[Check, list[Input]]
-"""With the inputs that the baseline can be held to. There are none without a kernel."""
 
 
 class PairRun:
@@ -62,10 +54,8 @@ class PairRun:
         self._known = known
         self._result = blank_result(pair, "untested")
         self._before = known.pair if known else blank_result(pair, "untested")
-        self._stored = outcomes.unpacked(self._before.outcomes)
+        self._checking = PairCheck(pair, corpus, reference, pool, options, known)
         self._is_same_build = bool(known and known.same_build)
-        self._implied: tuple[Expectations, list[Input]] | None = None
-        """Where the baseline's format kept no outcomes: the inputs that its findings speak for."""
 
     def run(self, elsewhere: Sequence[Finding] = ()) -> PairResult:
         """`elsewhere` are the pair's findings in other versions and runs, whose inputs run too."""
@@ -75,8 +65,8 @@ class PairRun:
         result.limits = [english(gap) for gap in result.gaps]
         result.intermittent = [english(fluke) for fluke in result.flukes]
         result.baseline_status = self._known.pair.status if self._known else None
-        if self._implied:
-            expected, plain = self._implied
+        if self._checking.implied:
+            expected, plain = self._checking.implied
             self._before = replace(self._before, outcomes=expected.implied(plain, result.dtypes))
         if result.has_outcome:
             note_changes(self._before, result)
@@ -108,7 +98,8 @@ class PairRun:
 
     def _measure(self, installed: Installed, stored: list[Finding]) -> None:
         result, before = self._result, self._before
-        check, inputs = self._recognised(installed, stored) or self._judged(installed, stored)
+        check, inputs = self._checking.run(installed, stored)
+        result.computed_on = self._checking.computed_on
         forward = check.bench.forward
         self._note_port(forward)
         plainest = support.plainest_verdict(forward, self._corpus.space)
@@ -129,85 +120,9 @@ class PairRun:
             # Whatever ran was a shortcut around the missing kernel, which proves no agreement.
             result.status, result.reason = "unsupported", english(refusal.summary)
         result.outcomes = outcomes.packed(check.allowed)
-        result.fingerprints = sealed(check.fingerprints, result, self._grounds(forward))
+        result.fingerprints = sealed(check.fingerprints, result, self._checking.grounds(forward))
         if result.unsteady:
             self._pool.main.isolate()
-
-    def _recognised(self, installed: Installed, stored: list[Finding]) -> Checked | None:
-        """None unless the baseline knows this very call, and no input surprises."""
-        known, corpus, before = self._known, self._corpus, self._before
-        if known is None or self._options.is_draft or not before.fingerprints:
-            return None
-        # Another build may take torch's own spelling, which comes first.
-        for port in self._ports(installed)[: None if known.same_build else 1]:
-            if accepted := unsealed(before, self._grounds(port)):
-                break
-        else:
-            return None
-        check = Check(self._pair, Bench(port), self._pool, self._stored)
-        expected = Expectations(self._pair, corpus, known)
-        inputs = self._first_inputs
-        has_kernel = before.status in RAN or len(accepted) > len(inputs)
-        if has_kernel:
-            singles = corpus.space.singles.values() if self._pair.case.has_weights else ()
-            initial = (corpus.of("initial", sample) for sample in dict.fromkeys(singles))
-            inputs = self._inputs(port, [item for item in initial if item.key in accepted], stored)
-        if not Recognition(check, expected, accepted).holds(inputs):
-            return None
-        self._result.computed_on = before.computed_on
-        return check, inputs if has_kernel else []
-
-    def _judged(self, installed: Installed, stored: list[Finding]) -> Checked:
-        """Sets every input against torch, and settles what surprises."""
-        corpus, worker, before = self._corpus, self._pool.main, self._before
-        # Frameworks keep state between calls. A new verdict must not depend on which pairs
-        # happened to run before it.
-        worker.isolate()
-        worker.unrepeated_deaths.clear()
-        samples = [item.sample for item in corpus.singles if item.phase == "forward"]
-        bench = Bench(documented_port(self._ports(installed), samples))
-        check = Check(self._pair, bench, self._pool, self._stored)
-        support.plainest_verdict(bench.forward, corpus.space)
-        check.run(self._first_inputs)
-        self._result.computed_on = support.places(Search(corpus.space, bench.forward))
-        if not Search(corpus.space, bench.forward).has_kernel():
-            return check, []
-        initial = []
-        if isinstance(trials := bench.trials("initial"), Initial):
-            initial = [corpus.of("initial", s) for s in trials.samples(corpus.space)]
-        plain = [*corpus.singles, *initial[:_CONSTRUCTORS]]
-        check.run(inputs := self._inputs(bench.forward, initial[:_CONSTRUCTORS], stored))
-        if self._known is None or before.status not in (*RAN, "unsupported"):
-            return check, inputs
-        expected = Expectations(self._pair, corpus, self._known)
-        if not expected.stored:
-            self._implied = expected, plain
-        check.settle(expected, inputs if expected.stored else plain)
-        return check, inputs if expected.stored or self._options.is_wanted else plain
-
-    @property
-    def _first_inputs(self) -> list[Input]:
-        """Those that tell whether the target has a kernel at all."""
-        return [item for item in self._corpus.singles if item.phase == "forward" and not item.risk]
-
-    def _inputs(self, port: Trials, initial: list[Input], stored: list[Finding]) -> list[Input]:
-        corpus = self._corpus
-        shared = corpus.singles
-        if self._options.depth is not Depth.SINGLES:
-            shared = corpus.whole if port.worker.device == "cpu" else corpus.on_a_card
-        if port.is_large:
-            # Judging a network's gradients takes gigabytes, so they are left to the search.
-            shared = [item for item in shared if item.phase == "forward"]
-        own = [corpus.stored(f.phase, f.witness) for f in stored if f.phase != "repeated backward"]
-        inputs = dict.fromkeys([*shared, *initial, *filter(None, own)])
-        return sorted(inputs, key=lambda item: item.risk)
-
-    def _ports(self, installed: Installed) -> list[Trials]:
-        worker, compiles = self._pool.main, self._options.compiles
-        return possible_ports(self._pair, self._reference, worker, installed, compiles)
-
-    def _grounds(self, port: Trials) -> str:
-        return grounds_of(self._pair, port, self._corpus.space.plainest, self._options.setting)
 
     def _note_port(self, port: Trials) -> None:
         pair, result, spelling = self._pair, self._result, port.side.spelling
@@ -248,7 +163,7 @@ class PairRun:
         """What the input shows, but for what it did in the baseline too and a finding tells of."""
         differing = outcomes.aspects_in(check.seen.get(item, outcomes.AGREES))
         aspects = {aspect for aspect in KINDS if aspect.value in differing}
-        if item.key in self._stored and item not in check.changed:
+        if item.key in self._checking.stored and item not in check.changed:
             kinds = {aspect: kind_of(aspect, item.sample, item.phase) for aspect in aspects}
             aspects = {a for a, kind in kinds.items() if not findings.has_known(kind, item.phase)}
         return Lead(item.phase, item.sample, frozenset(aspects))
