@@ -23,9 +23,22 @@ def show(title: str, new: Cost, old: Cost) -> None:
 def suite(new: Release, old: Release, shard: str) -> None:
     """The old commit searched every pair by default, so that one run stands against both."""
     before = old.cost_of("run", f"--shard={shard}", "--out=ci")
-    for profile in ("ci", "full"):
+    costs = {}
+    for profile in ("full", "ci"):
         cost = new.cost_of("run", f"--shard={shard}", f"--profile={profile}", f"--out={profile}")
         show(f"run --profile {profile}, shard {shard}, status {cost.status}", cost, before)
+        costs[profile] = cost
+    whole = new.cost_of("run", "--out=whole")
+    # The old commit's start is paid once, and the rest of its shard for each share of the pairs.
+    start = old.cost_of("run", "--api=torch.numel", "--jobs=2", "--out=start")
+    share = len(read_results(old.work / "ci").pairs) / len(read_results(new.work / "whole").pairs)
+    scaled = start.cpu + (before.cpu - start.cpu) / share
+    print(
+        f"run, status {whole.status}: {whole.cpu / scaled:.3f}    ({whole}; against {scaled:.0f})"
+    )
+    show(f"{1 / share:.1f} times the pairs of run", whole, costs["ci"])
+    reports = (new.cost_of("report", folder, "--out=site") for folder in ("whole", "ci"))
+    show(f"{1 / share:.1f} times the pairs of report", *reports)
     found, still = (
         {finding.id for pair in read_results(folder).pairs for finding in pair.findings}
         for folder in (old.work / "ci", new.work / "full")
@@ -60,8 +73,6 @@ def growth(new: Release, old: Release, shard: str) -> None:
     tenfold(
         "the steps of trace", lambda n: ["trace", "--target=paddle", _TRACED / "resnet18.py", n]
     )
-    tenfold("the pairs of run", lambda n: ["run", f"--shard=1/{10 // n}", f"--out=grown{n}"])
-    tenfold("the pairs of report", lambda n: ["report", f"grown{n}", "--out=site"])
 
 
 def _calling(count: int, folder: Path) -> Path:

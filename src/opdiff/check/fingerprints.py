@@ -16,7 +16,7 @@ from opdiff.inputs.choices import Sample
 from opdiff.programs.helpers import helpers_of
 from opdiff.record import outcomes
 from opdiff.record.model import PairResult
-from opdiff.search.trials import Trials
+from opdiff.search.trials import FIRST_DRAWS, Trials
 from opdiff.workers.outcomes import Died, Outcome, Output, Raised
 
 NOT_RUN = "...."
@@ -81,7 +81,7 @@ def _seal(result: PairResult, grounds: str) -> str:
 def _add(output: Output, parts: list[bytes]) -> None:
     keys = None if output.items is None else list(output.items)
     parts.append(ascii((output.form, output.dtype, output.text, keys)).encode())
-    for data in (output.data, output.draws):
+    for data in (output.data, None if output.draws is None else output.draws[:FIRST_DRAWS]):
         if data is not None:
             parts += (f"{data.dtype.str}{data.shape}".encode(), data.tobytes())
     for item in (output.items or {}).values():

@@ -13,7 +13,7 @@ from opdiff.workers.outcomes import Died, Outcome
 from opdiff.workers.worker import TIME_LIMIT
 
 _DEATHS = frozenset({"crash", "hang"})
-_COMPILED = 2
+_IN_FULL = 2
 """Inputs on which an optimizer compiles itself as it does for users, beside the plainest."""
 
 
@@ -66,7 +66,7 @@ class Recognition:
         worker, stored = bench.forward.worker, self._expected.stored
         for deaths, items in groupby(inputs, lambda item: _DEATHS & stored[item.key]):
             programs = {
-                item: trials.program(item.sample, may_compile=item in inputs[:_COMPILED])
+                item: (trials.program if item in inputs[:_IN_FULL] else trials.glimpse)(item.sample)
                 for item in items
                 if (trials := bench.trials(item.phase))
             }

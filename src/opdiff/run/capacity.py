@@ -7,8 +7,7 @@ import psutil
 
 from opdiff.programs.devices import WORKER_GB
 
-# A pytest process with three workers takes about 2 GB, and MindSpore may add 1 GB before it is
-# recycled.
+# A pytest process with three workers takes about 2 GB, and MindSpore and a search may add 1 GB.
 BYTES_PER_JOB = 3 << 30
 _CONTEXT_GB = 1
 _MOST_ON_A_CARD = 3

@@ -80,6 +80,7 @@ class Runner:
         known, lender = self._known(pair)
         pool, options = self.pool(pair.target), self._options(pair)
         result = PairRun(pair, *self._shared(pair), pool, options, known).run(elsewhere)
+        pool.end_pair()
         result.borrowed_baseline = lender
         date_findings(result.findings, key, identity, others)
         evidence = Evidence(

@@ -24,6 +24,8 @@ _LIMIT_AFTER_A_HANG = 0.1
 """Mapping a hang takes dozens of calls. `confirm` gives the witness its full time."""
 _FIRST_COMPILATION = 10
 """The process that follows a hang is new, and must warm its compiler up again."""
+FIRST_DRAWS = 10
+"""Draws are seeded, so a change in their distribution shows in the bits of the first."""
 _LARGE = 5
 """Of a program's effort."""
 Ahead = dict[tuple[Phase, Sample], Outcome]
@@ -83,8 +85,8 @@ class Trials:
             self._has_died = len(outcomes) < len(due)
 
     def keep(self, sample: Sample, outcome: Outcome) -> None:
-        """What `program(sample)` gave, so that a verdict need not run it again."""
-        if not (self._switch or isinstance(outcome, Died)):
+        """What its glimpse gave. If that was all of it, a verdict need not run it again."""
+        if not (self._switch or self._draws_of(sample) or isinstance(outcome, Died)):
             self.ahead[self.phase, sample] = outcome
 
     def confirm(self, sample: Sample, earlier: Sample | None = None) -> Verdict:
@@ -103,10 +105,15 @@ class Trials:
         is_quick = self.worker.device == "cpu" and not self.side.compiles
         return _LIMIT_AFTER_A_HANG * (1 if is_quick else _FIRST_COMPILATION)
 
-    def program(self, sample: Sample, may_compile: bool = True) -> Program:
+    def program(self, sample: Sample) -> Program:
         """The target's."""
-        program = self._program(sample, None)
-        return switched_off(program, self._switch) if self._switch and not may_compile else program
+        return self._program(sample, None)
+
+    def glimpse(self, sample: Sample) -> Program:
+        """The same at less cost: only its first draws, and without an optimizer's compiler."""
+        draws = min(self._draws_of(sample), FIRST_DRAWS)
+        program = self._write(self.side, sample.call, draws, self._seed(sample, 1))
+        return switched_off(program, self._switch) if self._switch else program
 
     def expected(self, sample: Sample) -> Outcome:
         return self._expected(sample)[0]
@@ -119,7 +126,7 @@ class Trials:
         """An optimizer's mixtures are compiled only where they differ in a way not yet seen."""
         if not self._switch or len(sample.recipe.choices) < 2:
             return None
-        self.ahead[self.phase, sample] = self.worker.run(self.program(sample, may_compile=False))
+        self.ahead[self.phase, sample] = self.worker.run(self.glimpse(sample))
         verdict = self._run(sample, self._limit)
         self.ahead.pop((self.phase, sample), None)
         seen = {aspect for other in self.verdicts.values() for aspect in other.differences}

@@ -9,6 +9,7 @@ from opdiff.workers.worker import Worker
 _HEAP_FILLS = (0x5A, 0xBF)
 """As floats, these are 1.5e16 and -1.5."""
 _NEW_PARENTS = 3
+_PAIRS_TO_KEEP_OTHERS = 40
 
 
 class WorkerPool:
@@ -16,6 +17,7 @@ class WorkerPool:
         self._make = partial(Worker, framework, python, card=card)
         self._device = device
         self._kept: dict[tuple[str, int], Worker] = {}
+        self._pairs_since_others = 0
 
     @property
     def main(self) -> Worker:
@@ -33,6 +35,7 @@ class WorkerPool:
         if self._device != "cpu":
             yield self._worker(self._device, _HEAP_FILLS[0])
             return
+        self._pairs_since_others = 0
         for fill in _HEAP_FILLS:
             worker = self._worker(self._device, fill)
             try:
@@ -42,6 +45,13 @@ class WorkerPool:
         for _ in range(_NEW_PARENTS if with_new_parents else 0):
             with closing(self._make(self._device)) as worker:
                 yield worker
+
+    def end_pair(self) -> None:
+        """A check seldom needs the others, and each holds an import of 400 MB."""
+        self._pairs_since_others += 1
+        if self._pairs_since_others == _PAIRS_TO_KEEP_OTHERS and self._device == "cpu":
+            for key in [key for key in self._kept if key[1]]:
+                self._kept.pop(key).close()
 
     def close(self) -> None:
         while self._kept:

@@ -29,7 +29,7 @@ HANG_LIMIT = 60.0
 _ON_A_CARD = 12
 """How many times as long a call may take there, since a kernel may be compiled on first use."""
 _HANG_ON_A_CARD = 300.0
-_RECYCLE_BYTES = 1 << 30
+_RECYCLE_BYTES = 600 << 20
 _CALLS_BETWEEN_CHECKS = 200
 _BATCH = 64
 _OUT_OF_MEMORY = re.compile(r"(?i)out of memory|memory not enough|memory isn't enough")

@@ -97,11 +97,16 @@ class PairItem(pytest.Item):
                 pytrace=False,
             )
         if result.findings:
-            pytest.xfail("; ".join(map(describe_finding, result.findings)))
+            _xfail("; ".join(map(describe_finding, result.findings)))
         if result.status == "missing":
-            pytest.xfail(result.reason)
+            _xfail(result.reason)
         if result.status != "agrees":
             pytest.skip(f"{result.status}: {result.reason}")
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, self.name
+
+
+def _xfail(reason: str) -> None:
+    # With a traceback, pytest parses the source of each frame, which takes as long as a pair.
+    raise pytest.xfail.Exception(reason, pytrace=False)
