@@ -24,21 +24,22 @@ def find_environments(settings: Settings) -> tuple[dict[str, Environment], dict[
         probes = {key: threads.submit(probe, *key) for key in dict.fromkeys(wanted.values())}
     found = {role: probes[key].result() for role, key in wanted.items()}
     environments = {role: _environment(role, found[role], settings) for role in roles}
-    for role, environment in environments.items():
-        if (environment.device, environment.mode) != ("cpu", "eager"):
-            with closing(Worker(*wanted[role], environment.device)) as worker:
-                _try_out(worker, environment)
+    with ThreadPoolExecutor() as threads:
+        list(threads.map(_try_out, wanted.values(), environments.values()))
     return environments, {role: found[role].devices[environments[role].device] for role in roles}
 
 
-def _try_out(worker: Worker, environment: Environment) -> None:
+def _try_out(interpreter: tuple[str, str], environment: Environment) -> None:
     """A card that is listed may be busy or go unused, and a compiler may fail on everything."""
-    if problem := worker.check(compiles=environment.mode == "compiled"):
-        how = f"on {environment.device} in {environment.mode} mode"
-        raise OpdiffError(f"{worker.dialect.name} does not work {how}: {problem}")
-    if environment.device != "cpu":
-        environment.accelerator = worker.describe_card()
-        environment.card_gb = worker.card_gb()
+    if (environment.device, environment.mode) == ("cpu", "eager"):
+        return
+    with closing(Worker(*interpreter, environment.device)) as worker:
+        if problem := worker.check(compiles=environment.mode == "compiled"):
+            how = f"on {environment.device} in {environment.mode} mode"
+            raise OpdiffError(f"{worker.dialect.name} does not work {how}: {problem}")
+        if environment.device != "cpu":
+            environment.accelerator = worker.describe_card()
+            environment.card_gb = worker.card_gb()
 
 
 def _environment(role: str, found: Installation, settings: Settings) -> Environment:

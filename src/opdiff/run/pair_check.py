@@ -1,7 +1,5 @@
 """Runs a pair's corpus: the quick way while nothing surprises, or else against torch."""
 
-
-
 from opdiff.catalogue.model import Pair
 from opdiff.check.bench import Bench
 from opdiff.check.checking import Check
