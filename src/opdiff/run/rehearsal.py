@@ -5,7 +5,9 @@ from collections import Counter
 from collections.abc import Callable
 from contextlib import closing
 from functools import partial
+from itertools import takewhile
 from pathlib import Path
+from statistics import fmean
 
 from msgspec import Struct
 
@@ -42,10 +44,12 @@ _SEARCH_PER_CHECK = 4
 
 class Step(Struct):
     name: str
-    seconds: float
-    problem: str
+    seconds: float = 0
+    problem: str = ""
     outcomes: dict[str, int] = {}
     """How many inputs gave each."""
+    later_inputs: list[float] = []
+    """Their seconds. The first also pays for loading what the call needs."""
 
 
 class Rehearsal(Struct):
@@ -85,20 +89,23 @@ def rehearse(run: Run, target: str) -> Rehearsal:
     return rehearsal
 
 
-def _timed(name: str, act: Callable[[Counter[str]], str]) -> Step:
-    started, seen = time.monotonic(), Counter[str]()
+def _timed(name: str, act: Callable[[Step], str]) -> Step:
+    started, step = time.monotonic(), Step(name)
     try:
-        problem = act(seen)
+        step.problem = act(step)
     except OpdiffError as error:
-        problem = str(error)
-    return Step(name, round(time.monotonic() - started, 3), problem, dict(seen))
+        step.problem = str(error)
+    step.seconds = _since(started)
+    return step
 
 
-def _compare(
-    pairs: list[Pair], phase: Phase, torch: Worker, worker: Worker, seen: Counter[str]
-) -> str:
+def _since(started: float) -> float:
+    return round(time.monotonic() - started, 4)
+
+
+def _compare(pairs: list[Pair], phase: Phase, torch: Worker, worker: Worker, step: Step) -> str:
     """Through the first counterpart whose plainest call agrees. Any later input may differ."""
-    deadline, corpus = time.monotonic() + _SECONDS_A_STEP, Corpus(Space(pairs[0].case, 0))
+    corpus = Corpus(Space(pairs[0].case, 0))
     reference = Reference(corpus.space, pairs[0].torch_api, torch)
     plainest, *others = (item for item in corpus.singles if item.phase == phase and not item.risk)
     problem = "the target has none of its counterparts"
@@ -107,8 +114,12 @@ def _compare(
             continue
         bench = Bench(possible_ports(pair, reference, worker, installed)[-1])
         if (outcome := bench.outcome(plainest)) == outcomes.AGREES:
-            seen[outcome] += 1
-            seen.update(bench.outcome(item) for item in others if time.monotonic() < deadline)
+            seen = [outcome]
+            for item in takewhile(lambda _: sum(step.later_inputs) < _SECONDS_A_STEP, others):
+                started = time.monotonic()
+                seen.append(bench.outcome(item))
+                step.later_inputs.append(_since(started))
+            step.outcomes = dict(Counter(seen))
             return ""
         gave = bench.gave(plainest)
         why = gave if isinstance(gave, Raised | Died) else outcome
@@ -131,7 +142,7 @@ def _restart(worker: Worker) -> str:
 
 def _estimate(rehearsal: Rehearsal, run: Run) -> None:
     """From the nearest baseline's inputs, each at the mean time of those that ran."""
-    calls = [step for step in rehearsal.steps if step.outcomes]
+    calls = [seconds for step in rehearsal.steps for seconds in step.later_inputs]
     nearest = nearest_baselines(run.identity(rehearsal.target), Path(run.settings.baselines))
     if not calls or not nearest:
         return
@@ -139,7 +150,6 @@ def _estimate(rehearsal: Rehearsal, run: Run) -> None:
     each = next((inputs for pairs in stored if any(inputs := [p.outcomes for p in pairs])), [])
     count = sum(len(outcomes.unpacked(inputs)) for inputs in each)
     deaths = sum(len(inputs.get("crash", "").split()) for inputs in each)
-    mean = sum(step.seconds for step in calls) / sum(sum(s.outcomes.values()) for s in calls)
-    seconds = (count * mean + deaths * rehearsal.steps[-1].seconds) / rehearsal.jobs
+    seconds = (count * fmean(calls) + deaths * rehearsal.steps[-1].seconds) / rehearsal.jobs
     rehearsal.check_seconds = round(seconds)
     rehearsal.search_seconds = round(seconds * _SEARCH_PER_CHECK)
