@@ -208,10 +208,10 @@ class Worker:
             replies = self._process.request(
                 "run_some", limit, programs=[*map(_arguments, programs)]
             )
+            outcomes = [self._outcome(wire.unpack(io.BytesIO(reply).read)) for reply in replies]
         except (ExecutorLost, OpdiffError, ValueError):
             self.restart()
             return []
-        outcomes = [self._outcome(wire.unpack(io.BytesIO(reply).read)) for reply in replies]
         self._recycle()
         return outcomes
 
