@@ -32,9 +32,7 @@ _ROOM = 64 << 20
 
 
 class Reference:
-    def __init__(self, space: Space, api: str, worker: Worker, slack: int = 0) -> None:
-        """`slack` is as for `Precise`."""
-        self._slack = slack
+    def __init__(self, space: Space, api: str, worker: Worker) -> None:
         self.space = space
         self.case = case = space.case
         self.installed = worker.describe(api)
@@ -71,7 +69,7 @@ class Reference:
 
         has_room = self._room > 0 or key in self._ahead
         outcome = self._ahead.pop(key, None) or self._ask(program_of(call))
-        answer = outcome, Precise(call, run_in_float64, self._slack)
+        answer = outcome, Precise(call, run_in_float64)
         if has_room:
             self._answers[key] = answer
         return answer

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
+import numpy as np
+
 from opdiff.catalogue.forms import is_in_place
 from opdiff.catalogue.model import Pair
 from opdiff.inputs.choices import Sample
@@ -22,8 +24,11 @@ from opdiff.search.reference import Reference
 from opdiff.search.trials import Trials
 from opdiff.tools.trace.privacy import PrivateFiles
 from opdiff.tools.trace.recording import Record
+from opdiff.workers.outcomes import Returned
 from opdiff.workers.worker import Worker
 
+_LONG_SUM = 128
+"""Epsilons of the largest element: the usual rounding of a sum of 16,000 terms."""
 _ONLY_REBINDS = "it makes a new tensor, so other names for the old one keep its values"
 
 
@@ -114,10 +119,22 @@ class Replayer:
                 yield self.files.finding(self.pair, trials, divergence, verdict)
 
     def _counts(self, aspect: Aspect, verdict: Verdict) -> bool:
-        is_slight = aspect is Aspect.ACCURACY
-        return not (
-            is_slight and (verdict.differences[aspect].marginal or verdict.shows(Aspect.VALUE))
-        )
+        """The oracle's envelope suits short sums. A real layer adds thousands of terms."""
+        if aspect is not Aspect.ACCURACY:
+            return True
+        difference = verdict.differences[aspect]
+        if difference.marginal or verdict.shows(Aspect.VALUE):
+            return False
+        assert isinstance(verdict.expected, Returned)
+        assert isinstance(verdict.actual, Returned)
+        ours, theirs = (o.output.at(difference.path) for o in (verdict.expected, verdict.actual))
+        if not (ours and theirs and self.pair.case.policy.shared_scale) or ours.data is None:
+            return True
+        if ours.dtype in ("float16", "bfloat16"):
+            return True
+        finite = np.isfinite(ours.data)
+        gap = np.nan_to_num(abs(ours.data - theirs.data)[finite]).max()
+        return bool(gap > _LONG_SUM * np.finfo(ours.data.dtype).eps * abs(ours.data[finite]).max())
 
     def _try_fix(self, port: Trials, sample: Sample, findings: list[Finding]) -> None:
         if not findings or not self.pair.port.fix:

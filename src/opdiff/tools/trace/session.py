@@ -35,8 +35,6 @@ from opdiff.workers.process import Disturbed
 from opdiff.workers.worker import Worker
 
 _RECORDING = ".opdiff-recording"
-_LONG_SUM = 128
-"""Epsilons of the largest element: the usual rounding of a real layer's sum of 16,000 terms."""
 
 
 @dataclass(frozen=True)
@@ -120,9 +118,7 @@ class _Replays:
         ordered = sorted(self._records, key=lambda record: record.api)
         shown = track(ordered, "Replaying calls", console=Console(stderr=True), transient=True)
         for api, own in groupby(shown, key=lambda record: record.api):
-            case, worker = cases[api], self._workers["reference"]
-            sums = case.policy.shared_scale or (case.has_weights and not case.policy.exact)
-            reference = Reference(Space(case, 0), api, worker, _LONG_SUM if sums else 0)
+            reference = Reference(Space(cases[api], 0), api, self._workers["reference"])
             for each in own:
                 try:
                     self._replay(each, reference)
