@@ -35,3 +35,11 @@ for names, reason in {
     ("torchvision.io.*",): "It reads or decodes files, which depends on the codec installed.",
 }.items():
     exclude(names, reason)
+
+_DTYPES = (
+    "bfloat16 bool complex64 complex128 float16 float32 float64 int8 int16 int32 int64 long uint8"
+)
+exclude(
+    [f"torch.{name}" for name in f"{_DTYPES} dtype e inf nan newaxis".split()],
+    "It is a constant or a type, and no call.",
+)

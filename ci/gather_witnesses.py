@@ -24,6 +24,8 @@ def main() -> None:
         for f in pair.findings
         # The others cost a process, or dozens of layers, for each run.
         if f.phase in ("forward", "backward")
+        # These are in the corpus already.
+        and f.circumstance != "model call"
     }
     lines = [(case, *witnesses[case, key]) for case, key in sorted(witnesses)]
     write_atomically(WITNESSES, gzip.compress(msgspec.json.Encoder().encode_lines(lines), mtime=0))

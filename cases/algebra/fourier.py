@@ -94,7 +94,7 @@ for name in ("fft", "ifft", "rfft", "irfft", "hfft", "ihfft"):
 # MindSpore's kernels are right on odd calls only. One call a sample would blame whichever
 # inputs came second, and no reproducer would show it.
 for name in ("hfft", "hfft2", "hfftn", "ihfft", "ihfft2", "ihfftn"):
-    once = f"$api(input, {'n' if name.endswith('t') else 's'}, dim, norm)"
+    once = f"$api(input, $given({'n' if name.endswith('t') else 's'}, dim, norm))"
     port(f"torch.fft.{name}", f"mindspore.ops.{name}", call=f"first = {once}\n{once}")
 
 
@@ -183,8 +183,7 @@ port(
     "paddle*.stft",
     call="""
     form = {"return_complex": False} if return_complex is False else {}
-    framing = (n_fft, hop_length, win_length, window, center, pad_mode)
-    $api(input, *framing, normalized=normalized, onesided=onesided, **form)
+    $api(input, n_fft, $rest, **form)
     """,
 )
 

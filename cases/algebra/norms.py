@@ -6,6 +6,7 @@ from typing import Any
 
 from opdiff.declare import (
     OMIT,
+    REAL_SIZES,
     SHAPES,
     Call,
     Draw,
@@ -28,6 +29,7 @@ INF = math.inf
 VECTOR_ORDERS = (2, 1, INF, -INF, 0, 3, 0.5, -1, -2)
 MATRIX_ORDERS = ("fro", "nuc", 1, -1, 2, -2, INF, -INF)
 MATRICES = shapes(2, 3, 4)
+VECTORS = {**SHAPES, **REAL_SIZES}
 SYNONYMS = {"p": "ord", "ord": "p"}
 
 
@@ -74,7 +76,7 @@ def norm(draw: Draw) -> Call:
     if p == "nuc":
         x = operand(draw, MATRICES, p)
         return norm_call(draw, x, matrix_axes(draw, x.ndim == 2), p=p)
-    x = operand(draw, SHAPES)
+    x = operand(draw, VECTORS)
     return norm_call(draw, x, vector_axes(draw, x), p=p)
 
 
@@ -135,7 +137,7 @@ port(
     synonyms=SYNONYMS,
 )
 def vector_norm(draw: Draw) -> Call:
-    x = operand(draw, SHAPES)
+    x = operand(draw, VECTORS)
     return norm_call(draw, x, vector_axes(draw, x), ord=draw.pick("ord", [OMIT, *VECTOR_ORDERS]))
 
 
@@ -165,7 +167,7 @@ def linalg_norm(draw: Draw) -> Call:
     if dim in two.values():
         x = operand(draw, MATRICES, order)
     elif dim is not OMIT or order is OMIT:
-        x = operand(draw, SHAPES)
+        x = operand(draw, VECTORS)
     else:
         ranks = (2,) if isinstance(order, str) else (1, 2) if order in MATRIX_ORDERS else (1,)
         x = operand(draw, {**shapes(*ranks), "is 3-d": invalid((2, 3, 4))}, order)

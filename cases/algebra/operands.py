@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from opdiff.declare import Draw, Shape, Tensor, dtypes, edge, fills, policy
+from opdiff.declare import MILLION, Draw, Shape, Tensor, dtypes, edge, extra, fills, policy
 
 NUMBERS = (*dtypes.REAL, *dtypes.COMPLEX)
 INEXACT = (*dtypes.FLOATS, *dtypes.COMPLEX)
@@ -41,10 +41,14 @@ _EMPTY = {
 class Axes:
     """The sizes of the letters in `used`. `x` is a size that fits no other."""
 
-    def __init__(self, draw: Draw, name: str, used: str, empty: bool = True) -> None:
+    def __init__(
+        self, draw: Draw, name: str, used: str, empty: bool = True, is_product: bool = False
+    ) -> None:
         self._draw, self._name = draw, name
         menu: dict[str, Any] = {"has axes of unequal size": {}}
         menu |= {label: sizes for label, sizes in _EXTENTS.items() if sizes.keys() & set(used)}
+        if is_product and "k" in used:
+            menu["has an inner axis of a million"] = extra({"k": MILLION, "m": 1, "n": 2})
         if empty:
             menu |= {
                 label: edge(sizes) for label, sizes in _EMPTY.items() if sizes.keys() & set(used)

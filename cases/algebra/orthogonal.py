@@ -162,7 +162,7 @@ port(
     "paddle*.svd",
     call="""
     vectors = {} if compute_uv else {"compute_uv": compute_uv}
-    $api(input, full_matrices=not some, **vectors)
+    $api(input, $given(full_matrices=not some), **vectors)
     """,
     fix="""
     U, S, Vh = paddle.linalg.svd(input, full_matrices=not (some and compute_uv))
@@ -172,7 +172,7 @@ port(
 port(
     "torch.svd",
     "mindspore*.svd",
-    call="$api(input, full_matrices=not some, compute_uv=compute_uv)",
+    call="$api(input, $given(compute_uv, full_matrices=not some))",
     fix="""
     S, U, V = mindspore.ops.svd(input, full_matrices=not (some and compute_uv))
     (U, S, V) if compute_uv else (U * 0, S, V * 0)

@@ -28,7 +28,7 @@ def product(apis: str | tuple[str, ...], other: str, left: Layouts, right: Layou
     @case(apis, f"(input, {other})", policy=PRODUCT)
     def generate(draw: Draw) -> Call:
         ours, theirs = layout(draw, "input", left), layout(draw, other, right)
-        axes = Axes(draw, "input", ours + theirs)
+        axes = Axes(draw, "input", ours + theirs, is_product=True)
         x = first(draw, "input", axes(ours))
         return Call(input=x, **{other: second(draw, other, x.dtype, axes(theirs))})
 

@@ -76,7 +76,7 @@ def solve_triangular(draw: Draw) -> Call:
 port(
     "torch.linalg.solve_triangular",
     "paddle.linalg.triangular_solve",
-    call="$api(input, B, upper=upper, transpose=not left, unitriangular=unitriangular)",
+    call="$api(input, B, $given(upper, unitriangular, transpose=not left))",
     fix="""
     X = paddle.linalg.triangular_solve(input, B if left else B.mT, upper, not left, unitriangular)
     X if left else X.mT

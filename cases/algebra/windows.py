@@ -58,7 +58,7 @@ def get_window(api: str, window: str, length: str, periodic: str, further: str =
     """Paddle has one function for all windows. `further` is code for keywords that it lacks."""
     lines = ['options = {} if dtype is None else {"dtype": dtype}']
     lines += [f"options.update({further})"] * bool(further)
-    lines += [f"$api({window}, {length}, fftbins={periodic}, **options)"]
+    lines += [f"$api({window}, {length}, $given(fftbins={periodic}), **options)"]
     fix = f'$api({window}, {length}, fftbins={periodic}, dtype=dtype or "float32")'
     fix = fix.replace("$api", GET_WINDOW)
     port(api, GET_WINDOW, call="\n".join(lines), fix=None if further else fix)

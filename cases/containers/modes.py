@@ -102,14 +102,8 @@ method(
         },
         "set_to_none": FLAG,
     },
-    on_layer="set_to_zero=not set_to_none",
+    on_layer="$given(set_to_zero=not set_to_none)",
     fix=CLEARED.format("model.zero_grad(set_to_none)"),
-)
-port(
-    "torch.nn.Module.zero_grad",
-    "paddle.nn.Layer.clear_gradients",
-    call=CLEARED.format("model.clear_gradients($given(set_to_zero=not set_to_none))"),
-    before="3.0",
 )
 
 CAST = "returned = {}\nlist(model.state_dict().items()), returned is model"

@@ -13,6 +13,7 @@ from opdiff.declare import (
     case,
     dtypes,
     edge,
+    extra,
     invalid,
     policy,
     port,
@@ -33,6 +34,7 @@ def scores(draw: Draw) -> tuple[Tensor, int]:
         "has a batch of one": (1, 4),
         "has one class": (4, 1),
         "has many classes": (3, 131),
+        "has a vocabulary of classes": extra((8, 50257)),
         "has an empty batch": edge((0, 3)),
     }
     x = draw.tensor("input", dtype=dtypes.FLOATS, shape=menu, values=LOGITS)

@@ -3,13 +3,16 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from opdiff.declare import OMIT, Draw, Shape, Tensor, dtypes, edge, fills, invalid, policy
+from opdiff.declare import OMIT, Draw, Shape, Tensor, dtypes, edge, extra, fills, invalid, policy
 
 F = "torch.nn.functional"
 
 SUMMED = (fills.DISTINCT, fills.NEAR_HUNDRED, fills.TINY, fills.INFINITY, fills.NAN_INSIDE)
 """Enough for an operation that is linear in its input."""
 LOGITS = (*fills.FINITE, fills.INFINITY, fills.NAN_INSIDE)
+
+IMAGE_SIDES = {1: (16000,), 2: (224, 224), 3: (8, 56, 56)}
+"""By the number of axes: a second of sound, a picture, a clip."""
 
 HINGE = policy.Policy(
     "hinge",
@@ -53,6 +56,7 @@ def images(
         "has equal even sides": (1, 2, *(6,) * rank),
         "has no batch axis": (2, *lengths),
         "has a long axis": (1, 1, *lengths[1:], 101),
+        "has an image's size": extra((1, 2, *IMAGE_SIDES[rank])),
         "has an empty batch": edge((0, 3, *lengths)),
     }
     dtype, shape = draw.dtype("input", among), draw.shape("input", menu, least=4)

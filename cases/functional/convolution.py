@@ -13,13 +13,14 @@ from opdiff.declare import (
     case,
     dtypes,
     edge,
+    extra,
     fills,
     invalid,
     policy,
     port,
 )
 
-from .common import SUMMED, F, bias, images, per_axis, weights
+from .common import IMAGE_SIDES, SUMMED, F, bias, images, per_axis, weights
 
 CHANNELS = 4
 
@@ -34,6 +35,7 @@ def signal(draw: Draw, rank: int) -> Tensor:
         "has no batch axis": lengths,
         "has a long axis": (1, *lengths[1:], 101),
         "has a size-1 axis": (2, *lengths[:-1], 1),
+        "has an image's size": extra((1, *IMAGE_SIDES[rank])),
         "has an empty batch": edge((0, *lengths)),
     }
     dtype = draw.dtype("input", (*dtypes.FLOATS, "int64", "complex64"))
@@ -188,6 +190,6 @@ port(
     "mindspore.ops.fold",
     call="""
     size = mindspore.Tensor(np.broadcast_to(output_size, 2).astype("int32"))
-    $api(input, size, kernel_size, dilation, padding, stride)
+    $api(input, size, kernel_size, $given(dilation, padding, stride))
     """,
 )

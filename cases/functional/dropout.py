@@ -99,13 +99,7 @@ for name, shapes, default in (
 port(
     f"{F}.dropout1d",
     "paddle.nn.functional.dropout",
-    call="$api(input, p, list(range(input.ndim - 1)), training, inplace)",
-)
-port(
-    f"{F}.dropout1d",
-    "paddle.nn.functional.dropout",
-    call="$api(input, p, list(range(input.ndim - 1)), training, $given(inplace))",
-    before="3.3",
+    call="$api(input, axis=list(range(input.ndim - 1)), $rest)",
 )
 
 

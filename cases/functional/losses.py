@@ -4,6 +4,7 @@ from typing import Any
 
 from opdiff.declare import (
     OMIT,
+    SHAPES,
     Call,
     Draw,
     Tensor,
@@ -11,6 +12,7 @@ from opdiff.declare import (
     case,
     dtypes,
     edge,
+    extra,
     fills,
     invalid,
     policy,
@@ -36,7 +38,8 @@ def probabilities(draw: Draw, name: str, dtype: str, shape: tuple[int, ...]) -> 
 
 
 def distance(draw: Draw) -> Call:
-    x = draw.tensor("input", dtype=dtypes.FLOATS)
+    shapes = {**SHAPES, "has a million elements": extra((1024, 1024))}
+    x = draw.tensor("input", dtype=dtypes.FLOATS, shape=shapes)
     return Call(input=x, target=draw.operand("target", x, False), reduction=reduction(draw))
 
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 from opdiff.declare import (
+    MILLION,
     OMIT,
     Call,
     Draw,
@@ -11,6 +12,7 @@ from opdiff.declare import (
     case,
     dtypes,
     edge,
+    extra,
     fills,
     invalid,
     policy,
@@ -154,6 +156,7 @@ def trailing_axes(draw: Draw, *parameters: str) -> Call:
         "is square": (3, 3),
         "has a size-1 last axis": (3, 1),
         "has a long axis": (2, 131),
+        "is a million long on its last axis": extra((1, MILLION)),
         "has an empty batch": edge((0, 3, 4)),
     }
     x = draw.tensor("input", dtype=dtypes.FLOATS, shape=menu, values=(*VALUES, fills.HUGE))

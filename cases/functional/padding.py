@@ -119,7 +119,7 @@ port(f"{F}.pad", "mindspore.ops.pad", fix=GATHERED)
 port(
     f"{F}.pad",
     "mindspore.numpy.pad",
-    call="$api(input, pad, mode, constant_values=value or 0)",
+    call="$api(input, pad, $given(mode, constant_values=value or 0))",
     fix=GATHERED,
 )
 # torch crops before it wraps around, and Paddle afterwards.

@@ -51,26 +51,28 @@ for name, divisor in (("avg_pool1d", False), ("avg_pool2d", True), ("avg_pool3d"
     port(
         f"{F}.{name}",
         f"mindspore.ops.{name}",
-        fix=f"mindspore.ops.{name}(input, kernel_size, stride or kernel_size, padding, ceil_mode, "
-        f"count_include_pad{', divisor_override or 0' * divisor})",
+        prescribed=f"mindspore.ops.{name}(input, kernel_size, stride or kernel_size, padding, "
+        f"ceil_mode, count_include_pad{', divisor_override or 0' * divisor})",
     )
     port(
         f"{F}.{name}",
         f"paddle.nn.functional.{name}",
-        fix=f"paddle.nn.functional.{name}(input, kernel_size, stride, padding, "
+        prescribed=f"paddle.nn.functional.{name}(input, kernel_size, stride, padding, "
         "ceil_mode=ceil_mode, exclusive=not count_include_pad"
         f"{', divisor_override=divisor_override' * divisor})",
     )
 port(
     "torch.nn.AvgPool2d",
     "mindspore.nn.AvgPool2d",
-    fix="mindspore.nn.AvgPool2d(kernel_size, stride or kernel_size, 'pad', padding, ceil_mode, "
-    "count_include_pad, divisor_override)(input)",
+    prescribed="mindspore.nn.AvgPool2d(kernel_size, stride or kernel_size, 'pad', padding, "
+    "ceil_mode, count_include_pad, divisor_override)(input)",
 )
 # Under ceil_mode Paddle has other windows and divisors, so it is left only the plain pooling.
 port(
     "torch.nn.AvgPool2d",
     ("paddle.nn.AvgPool2D", "paddle.compat.nn.AvgPool2d"),
+    prescribed="paddle.nn.AvgPool2D(kernel_size, stride, padding, ceil_mode, "
+    "not count_include_pad, divisor_override)(input)",
     fix="""
     given = (kernel_size, stride or kernel_size, padding)
     kernel, steps, pads = (np.broadcast_to(n, 2).tolist() for n in given)

@@ -60,6 +60,7 @@ def extent(draw: Draw, sides: Shape) -> dict[str, Any]:
         "grows one axis and shrinks another": (11, 2, 4)[:rank],
         "is an int": 7,
         "is 1": 1,
+        "has an entry of 1": (2, 3, 1)[-rank:],
         "is left out": OMIT,
         "is 0": invalid(0),
         "has an entry too many": invalid((4,) * (rank + 1)),

@@ -46,7 +46,11 @@ def projection(draw: Draw, width: int, given: int) -> dict[str, Any]:
     "torch.nn.Linear", "(in_features, out_features, bias=True)(input)", weights=True, synonyms=BIAS
 )
 def linear(draw: Draw) -> Call:
-    menu = {"is 4": (4, 4), "is 1": (1, 1), "is 131": (131, 131)}
+    menu = {
+        "is 4": (4, 4),
+        "is many times out_features": (131, 131),
+        "is below out_features": (1, 1),
+    }
     width, given = draw.pick("in_features", {**menu, "is not the input's": invalid((4, 8))})
     return Call(in_features=width, **projection(draw, width, given))
 

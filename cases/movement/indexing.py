@@ -17,6 +17,7 @@ from opdiff.declare import (
     case,
     dtypes,
     edge,
+    extra,
     invalid,
     policy,
     port,
@@ -98,6 +99,7 @@ def in_some_form(draw: Draw, name: str, data: Any, length: int) -> Any:
     # torch reads a nested list as a tuple of indices, and has deprecated that.
     if index.ndim == 1:
         forms["is a list"] = index.data.tolist()
+        forms["is a range"] = extra(range(min(index.data.size, length)))
     return draw.pick(f"{name}.form", forms)
 
 

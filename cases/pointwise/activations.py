@@ -8,6 +8,7 @@ import numpy as np
 
 from opdiff.declare import (
     OMIT,
+    REAL_SIZES,
     SHAPES,
     Call,
     Draw,
@@ -248,7 +249,7 @@ _MASKS = {
     "is all -inf": edge(lambda x, dtype: np.full_like(x, -math.inf)),
     **EXP_LIMITS,
 }
-_LOGITS = {**SHAPES, "has a very long axis": alone((2, 2053))}
+_LOGITS = {**SHAPES, "has a very long axis": alone((2, 2053)), **REAL_SIZES}
 
 
 def normalising(
@@ -262,7 +263,8 @@ def normalising(
         x = operand(draw, dtype=among, shape=_LOGITS, landmarks=_MASKS, mixed=True)
         rank = max(x.ndim, 1)
         axes = {f"is {axis}": axis for axis in (-1, 0, 1, 2, -2) if -rank <= axis < rank}
-        implicit = {"is left out": OMIT, "is None": None} if optional else {}
+        # torch has deprecated its own choice.
+        implicit = {"is left out": edge(OMIT), "is None": edge(None)} if optional else {}
         dim = draw.pick("dim", {**axes, **implicit, "is out of range": invalid(rank + 1)})
         return Call(input=x, dim=dim, dtype=draw.dtype_argument(dtypes.FLOATS))
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from opdiff.declare import (
+    MILLION,
     OMIT,
     SHAPES,
     Call,
@@ -115,6 +116,8 @@ def operand(
     kind = draw.dtype(name, dtype)
     sizes = draw.shape(name, shape) if isinstance(shape, Mapping) else shape
     count = math.prod(sizes)
+    if count >= MILLION:
+        return draw.plain(name, kind, sizes)
     if count == 0 or kind == "bool":
         return draw.tensor(name, dtype=kind, shape=sizes)
 

@@ -7,14 +7,27 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from opdiff.declare import OMIT, SHAPES, Draw, DType, Tensor, dtypes, edge, fills, invalid
+from opdiff.declare import (
+    MILLION,
+    OMIT,
+    REAL_SIZES,
+    SHAPES,
+    Draw,
+    DType,
+    Tensor,
+    dtypes,
+    edge,
+    fills,
+    invalid,
+)
 
 Data = NDArray[Any]
 
 ORDERED = (*dtypes.REAL, "bool")
 INEXACT = (*dtypes.FLOATS, *dtypes.COMPLEX)
 RANKS = {**SHAPES, "is 5-d": (2, 3, 1, 2, 3)}
-LONG = {**RANKS, "has a very long axis": (1100,)}
+LARGE = {**RANKS, **REAL_SIZES}
+LONG = {**LARGE, "has a very long axis": (1100,)}
 """Long enough that an accumulator of 16 bits stops growing."""
 NAN_FREE = (*fills.FINITE, fills.HUGE, fills.INFINITY)
 MODERATE = (*fills.FINITE, fills.INFINITY, fills.NAN_FIRST, fills.NAN_INSIDE, fills.NAN_LAST)
@@ -79,6 +92,12 @@ def holding(x: Tensor, data: Data) -> Tensor:
     return replace(x, data=dtypes.rounded(data, x.dtype))
 
 
+def if_large(x: Tensor, near: float) -> Tensor:
+    """A million factors must be near 1, and a million terms all round one way only if alike."""
+    is_large = x.data.size >= MILLION and x.dtype in dtypes.FLOATS
+    return holding(x, near * (1 + (x.data - 1.55) / 4096)) if is_large else x
+
+
 def reduced(
     draw: Draw,
     dtype: str | Sequence[str] = dtypes.ALL,
@@ -105,6 +124,7 @@ def accumulated(
     into: Sequence[str] = _ACCUMULATORS,
     shape: Mapping[str, Any] = RANKS,
     expects_nan: bool = False,
+    near: float = 0.1,
 ) -> tuple[Tensor, Any]:
     """The arguments `input` and `dtype`, such that the elements fit an integer `dtype`."""
     own = draw.dtype("input", among)
@@ -113,7 +133,7 @@ def accumulated(
         widens = own not in dtypes.FLOATS and np.dtype(own).itemsize < np.dtype(dtype.name).itemsize
         if not widens:
             return draw.tensor("input", dtype=own, shape=shape, values=_FITS_AN_INTEGER), dtype
-    return reduced(draw, own, shape, expects_nan=expects_nan), dtype
+    return if_large(reduced(draw, own, shape, expects_nan=expects_nan), near), dtype
 
 
 def repeating(draw: Draw, x: Tensor, dim: Any) -> Tensor:

@@ -1,5 +1,6 @@
 """Running sums, products and extremes, differences and integrals."""
 
+from functools import partial
 from typing import Any
 
 from opdiff.declare import (
@@ -18,13 +19,21 @@ from opdiff.declare import (
     shapes,
 )
 
-from .operands import MODERATE, ORDERED, accumulated, length, numeric_partner, reduced
+from .operands import (
+    LARGE,
+    MODERATE,
+    ORDERED,
+    accumulated,
+    length,
+    numeric_partner,
+    reduced,
+)
 
 WITH_AN_AXIS = {**shapes(1, 2, 3, 4), "is 0-d": invalid(())}
 
 
-def running(draw: Draw) -> Call:
-    x, dtype = accumulated(draw)
+def running(near: float, draw: Draw) -> Call:
+    x, dtype = accumulated(draw, shape=LARGE, near=near)
     return Call(input=x, dim=draw.axis("dim", x.ndim), dtype=dtype)
 
 
@@ -35,8 +44,8 @@ def running_in_place(draw: Draw) -> Call:
     return Call(input=x, dim=draw.axis("dim", x.ndim), dtype=draw.pick("dtype", menu))
 
 
-for name in ("cumsum", "cumprod"):
-    case(f"torch.{name}", "(input, dim, dtype=None)")(running)
+for name, near in {"cumsum": 0.1, "cumprod": 1}.items():
+    case(f"torch.{name}", "(input, dim, dtype=None)")(partial(running, near))
     case(f"torch.Tensor.{name}_", "(input, dim, dtype=None)")(running_in_place)
 
 # MindSpore adds up in the input's dtype, and only then casts.
@@ -54,7 +63,7 @@ port("torch.Tensor.cumsum", "mindspore.Tensor.cumsum", fix=CUMSUM)
 @case("torch.logcumsumexp", "(input, dim)", policy=policy.LOG_PROBABILITY)
 def logcumsumexp(draw: Draw) -> Call:
     # Not complex: torch does not say on which branch of the logarithm the result lies.
-    x = reduced(draw, dtypes.FLOATS)
+    x = reduced(draw, dtypes.FLOATS, LARGE)
     return Call(input=x, dim=draw.axis("dim", x.ndim))
 
 

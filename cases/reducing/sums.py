@@ -6,7 +6,16 @@ import numpy as np
 
 from opdiff.declare import Call, Draw, Spread, Tensor, case, dtypes, invalid, policy, port
 
-from .operands import INEXACT, LONG, accumulated, axes, holding, keepdim_with, reduced
+from .operands import (
+    INEXACT,
+    LARGE,
+    LONG,
+    accumulated,
+    axes,
+    holding,
+    keepdim_with,
+    reduced,
+)
 
 REDUCTION = "(input, dim=None, keepdim=False, dtype=None)"
 AVERAGED = ("float32", "float64", "float16", "bfloat16", "complex64")
@@ -50,7 +59,7 @@ def nanmean(draw: Draw) -> Call:
 
 @case("torch.prod", REDUCTION)
 def prod(draw: Draw) -> Call:
-    x, dtype = accumulated(draw)
+    x, dtype = accumulated(draw, shape=LARGE, near=1)
     dim = draw.axis("dim", x.ndim, optional=True)
     return Call(input=x, dim=dim, keepdim=keepdim_with(draw, dim), dtype=dtype)
 
@@ -92,7 +101,7 @@ port(
     policy=policy.LOG_PROBABILITY,
 )
 def logsumexp(draw: Draw) -> Call:
-    x = reduced(draw)
+    x = reduced(draw, shape=LARGE)
     return Call(input=x, dim=axes(draw, x.ndim, optional=False), keepdim=draw.flag("keepdim"))
 
 

@@ -12,13 +12,13 @@ for n, divisor in ((1, ""), (3, ", divisor_override=divisor_override")):
     port(
         f"{NN}.AvgPool{n}d",
         f"mindspore.nn.AvgPool{n}d",
-        fix="$api(kernel_size, stride or kernel_size, 'pad', padding, ceil_mode, "
+        prescribed="$api(kernel_size, stride or kernel_size, 'pad', padding, ceil_mode, "
         f"count_include_pad{divisor})(input)",
     )
     port(
         f"{NN}.AvgPool{n}d",
         f"paddle.nn.AvgPool{n}D",
-        fix="$api(kernel_size, stride, padding, ceil_mode=ceil_mode, "
+        prescribed="$api(kernel_size, stride, padding, ceil_mode=ceil_mode, "
         f"exclusive=not count_include_pad{divisor})(input)",
     )
 

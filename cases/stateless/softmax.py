@@ -1,9 +1,11 @@
 """Softmax and its kin."""
 
 import math
+from typing import Any
 
 from opdiff.declare import (
     OMIT,
+    REAL_SIZES,
     SHAPES,
     Call,
     Draw,
@@ -28,11 +30,13 @@ MASKS = {
 
 
 def logits(draw: Draw) -> Call:
-    menu = {**SHAPES, "has a very long axis": alone((2, 2053))}
+    menu = {**SHAPES, "has a very long axis": alone((2, 2053)), **REAL_SIZES}
     x = operand(draw, dtype=dtypes.FLOATS, shape=menu, landmarks=MASKS, mixed=True)
     rank = max(x.ndim, 1)
     axes = [axis for axis in (-1, 0, 1, 2, -2) if -rank <= axis < rank]
-    dims = {**{f"is {axis}": axis for axis in axes}, "is left out": OMIT, "is None": None}
+    dims: dict[str, Any] = {f"is {axis}": axis for axis in axes}
+    # torch has deprecated its own choice.
+    dims |= {"is left out": edge(OMIT), "is None": edge(None)}
     return Call(input=x, dim=draw.pick("dim", {**dims, "is out of range": invalid(rank + 1)}))
 
 

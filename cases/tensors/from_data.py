@@ -15,6 +15,7 @@ from opdiff.declare import (
     case,
     dtypes,
     edge,
+    extra,
     fills,
     invalid,
     policy,
@@ -40,6 +41,12 @@ DATA: dict[str, Any] = {
     "is a list of complex numbers": [1 + 2j, 0.1j],
     "is a list of bools and ints": [True, 2],
     "is a tuple": (0.1, 2.0),
+    "is a tuple of tuples": extra(((1, 2), (3, 4))),
+    "is a range": extra(range(5)),
+    "is a numpy float": extra(Array(np.array(0.1, "float32"), is_scalar=True)),
+    "is a numpy int": extra(Array(np.array(3), is_scalar=True)),
+    "is a list of numpy floats": extra([Array(np.array(n), is_scalar=True) for n in (0.1, 2.5)]),
+    "is a list of arrays": extra([Array(np.array([0.1, n], "float32")) for n in (2.5, 3.0)]),
     "is a Python float": 0.1,
     "is a Python int": 3,
     "is a Python bool": True,
@@ -137,7 +144,7 @@ def from_dlpack(draw: Draw) -> Call:
     "torch.frombuffer",
     "(buffer, dtype, count=-1, offset=0)",
     policy=policy.EXACT,
-    script="$api(buffer, dtype=dtype, count=count, offset=offset)",
+    script="$api(buffer, dtype=dtype, $rest)",
 )
 def frombuffer(draw: Draw) -> Call:
     dtype = draw.dtype("result", NUMPY_DTYPES)
@@ -160,7 +167,8 @@ recipe(
 
 def constructed(draw: Draw) -> Call:
     sizes = {"is two sizes": Spread((2, 3)), "is one size": 5, "is left out": edge(OMIT)}
-    data = draw.pick("data", {**LISTS, ARRAY: ARRAY, **sizes})
+    arrays = {"is a list of arrays": DATA["is a list of arrays"]}
+    data = draw.pick("data", {**LISTS, ARRAY: ARRAY, **arrays, **sizes})
     if data is ARRAY:
         # torch would read a 0-d integer array as a size.
         data = array_of(draw, "data", (fills.DISTINCT,), shapes(1, 2, 3))

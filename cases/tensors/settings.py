@@ -58,7 +58,7 @@ def default_tensor_type(draw: Draw) -> Call:
 # The text around the numbers is each framework's own, so only the numbers shown are compared.
 PRINTED = r"""
 import re
-$api(precision=precision, threshold=threshold, edgeitems=edgeitems, sci_mode=sci_mode)
+$api($given(precision, threshold, edgeitems, sci_mode))
 try:
     text = str(input)
 finally:

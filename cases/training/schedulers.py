@@ -48,8 +48,8 @@ def _paddle(name: str, target: str, arguments: str = f"{_RATE}, $rest") -> None:
 
 
 def _listed(name: str, target: str, arguments: str, fix: str | None = None) -> None:
-    """MindSpore's functions return the rates of all steps."""
-    call = f"rates_by_step($api({arguments}, $given(last_epoch))[:{STEPS}])"
+    """MindSpore's functions return the rates of all steps, so a resumed run skips some."""
+    call = f"rates_by_step($api({arguments})[last_epoch + 1 :][:{STEPS}])"
     port(f"{TORCH}.{name}", f"mindspore.nn.{target}", call=call, fix=fix)
 
 
@@ -59,7 +59,8 @@ _paddle("StepLR", "StepDecay")
 _listed(
     "StepLR",
     "piecewise_constant_lr",
-    f"[step_size * (n + 1) for n in range({STEPS})], [lr * gamma**n for n in range({STEPS})]",
+    f"[step_size * (n + 1) for n in range({2 * STEPS})], "
+    f"[lr * gamma**n for n in range({2 * STEPS})]",
 )
 
 _scheduler(
@@ -72,12 +73,12 @@ _paddle("MultiStepLR", "MultiStepDecay")
 _listed(
     "MultiStepLR",
     "piecewise_constant_lr",
-    f"[*milestones, {STEPS}], [lr * gamma**n for n in range(len(milestones) + 1)]",
+    f"[*milestones, {2 * STEPS}], [lr * gamma**n for n in range(len(milestones) + 1)]",
 )
 
 _scheduler("ExponentialLR", "gamma", gamma=[0.9, 0.5, 1.0, edge(1.1)])
 _paddle("ExponentialLR", "ExponentialDecay")
-_listed("ExponentialLR", "exponential_decay_lr", f"lr, gamma, {STEPS}, 1, 1")
+_listed("ExponentialLR", "exponential_decay_lr", f"lr, gamma, {2 * STEPS}, 1, 1")
 
 _scheduler(
     "ConstantLR",
@@ -116,7 +117,7 @@ _paddle("CosineAnnealingLR", "CosineAnnealingDecay")
 _listed(
     "CosineAnnealingLR",
     "cosine_decay_lr",
-    f"eta_min, lr, {STEPS}, 1, T_max",
+    f"eta_min, lr, {2 * STEPS}, 1, T_max",
     fix=f"""
     def make_scheduler(optimizer, last_epoch):
         return {MINDSPORE}.CosineAnnealingLR(optimizer, T_max, eta_min, last_epoch)

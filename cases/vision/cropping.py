@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from opdiff.declare import OMIT, Call, Draw, Tensor, case, policy, port
+from opdiff.declare import OMIT, Call, Draw, Tensor, alone, case, policy, port
 
 from .images import (
     ALL_FORMS,
@@ -56,9 +56,22 @@ def paddle_centre_crop(size: str) -> str:
     return "\n".join((PADDLE_SIDES, CENTRE.format(size), PADDLE_CROP))
 
 
-def crop_size(draw: Draw, name: str = "size") -> Any:
+def crop_size(draw: Draw) -> Any:
     sizes = {"is an even int": 4, "is an odd int": 5, "is a pair": (3, 6)}
-    return draw.pick(name, {**sizes, "exceeds the image": (16, 17)})
+    return draw.pick("size", {**sizes, "exceeds the image": (16, 17)})
+
+
+def centred(draw: Draw, img: Picture, name: str) -> Any:
+    """A size by the margin that it leaves: half of an odd one must be rounded."""
+    sides = img.data.shape[-2:] if isinstance(img, Tensor) else img.data.shape[:2]
+    margins = {
+        "leaves an even margin": 2,
+        "leaves a margin of 1, 5, 9 and so on": 1,
+        "leaves a margin of 3, 7, 11 and so on": 3,
+    }
+    sizes = {label: tuple(n - margin for n in sides) for label, margin in margins.items()}
+    others = {"is an int": alone(min(sides) - 2), "exceeds the image": (16, 17)}
+    return draw.pick(name, {**sizes, **others})
 
 
 @transform(
@@ -68,12 +81,14 @@ def crop_size(draw: Draw, name: str = "size") -> Any:
     fixes={"mindspore": MINDSPORE_CENTRE_CROP, "paddle": paddle_centre_crop("size")},
 )
 def center_crop_class(draw: Draw) -> Call:
-    return Call(img=picture(draw), size=crop_size(draw))
+    img = picture(draw)
+    return Call(img=img, size=centred(draw, img, "size"))
 
 
 @case(f"{F}.center_crop", "(img, output_size)", policy=policy.EXACT, script=ON_ARRAYS_TOO)
 def center_crop(draw: Draw) -> Call:
-    return Call(img=any_picture(draw, ALL_FORMS), output_size=crop_size(draw, "output_size"))
+    img = any_picture(draw, ALL_FORMS)
+    return Call(img=img, output_size=centred(draw, img, "output_size"))
 
 
 @case(f"{F}.crop", "(img, top, left, height, width)", policy=policy.EXACT, script=ON_ARRAYS_TOO)

@@ -4,14 +4,16 @@ from opdiff.catalogue import policy
 from opdiff.catalogue.registry import by_processor, case, exclude, inputs_of, port, recipe, symbol
 from opdiff.catalogue.weights import Weights
 from opdiff.inputs import dtypes, fills
-from opdiff.inputs.choices import alone, edge, invalid
+from opdiff.inputs.choices import alone, edge, extra, invalid
 from opdiff.inputs.draw import Draw
-from opdiff.inputs.shapes import SHAPES, Shape, shapes
+from opdiff.inputs.shapes import MILLION, REAL_SIZES, SHAPES, Shape, shapes
 from opdiff.inputs.values import OMIT, Array, Call, DType, Image, Spread, Tensor, Use
 from opdiff.programs.helpers import helper
 
 __all__ = [
+    "MILLION",
     "OMIT",
+    "REAL_SIZES",
     "SHAPES",
     "Array",
     "Call",
@@ -29,6 +31,7 @@ __all__ = [
     "dtypes",
     "edge",
     "exclude",
+    "extra",
     "fills",
     "helper",
     "inputs_of",

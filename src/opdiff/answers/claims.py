@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from opdiff.catalogue.claims import TABLES, Claim
-from opdiff.language.options import subject
+from opdiff.language.options import WITH_OUT, subject
 from opdiff.language.text import Text, text
 from opdiff.language.translator import english
 from opdiff.record.finding import Finding
@@ -44,7 +44,14 @@ def judge_claim(claim: Claim, evidence: Evidence) -> VendorClaim:
         template = "{a} The claim is from {source}; measured with {b}."
         grounds = text(template, a=grounds, source=table.title, b=identity.versions)
     own = (table.title, claim.claim, list(claim.absent), verdict)
-    return VendorClaim(*own, english(grounds), [finding.id for finding in findings], grounds)
+    judged = VendorClaim(*own, english(grounds), [finding.id for finding in findings], grounds)
+    if verdict == "contradicted":
+        is_ordinary = not findings or any(finding.is_ordinary for finding in findings)
+        judged.extent = "ordinary calls" if is_ordinary else "corners"
+    elif claim.claim == "differs":
+        untold = (f for f in evidence.result.findings if f.is_ordinary and not f.documented)
+        judged.left_out = [finding.id for finding in untold if not _is_allowed(finding, claim)]
+    return judged
 
 
 def weigh(claim: Claim, evidence: Evidence) -> Judgement:
@@ -54,6 +61,12 @@ def weigh(claim: Claim, evidence: Evidence) -> Judgement:
         return "not testable here", Text("The table speaks of calls that are not compiled."), []
     if claim.claim == "composed" and evidence.namesake:
         return "documented difference gone", text("{name} exists.", name=evidence.namesake), []
+    table = TABLES.get(claim.source)
+    is_ahead = (
+        table and table.is_for_development and claim.target_api.startswith(f"{claim.target}.")
+    )
+    if result.status == "missing" and is_ahead:
+        return "not testable here", Text("Only the development branch may have this name."), []
     if result.status == "missing" and not claim.target_api.startswith(_OTHER_PACKAGES):
         return "contradicted", text("{a}.", a=result.reason_text), []
     if result.status not in ("agrees", "diverges"):
@@ -96,12 +109,13 @@ def _from_baseline_alone(claim: Claim, findings: list[Finding]) -> Judgement:
 
 
 def _documented_difference(findings: list[Finding], evidence: Evidence) -> Judgement:
-    """The tables' free text is not matched to findings, so any difference confirms one."""
     result = evidence.result
-    if findings:
-        return "documented difference confirmed", Text("The results differ."), findings
+    if told := [finding for finding in findings if finding.documented or not finding.reach]:
+        return "documented difference confirmed", Text("The results differ."), told
     if result.renames or evidence.is_converted:
         return "documented difference confirmed", Text("The call must be written differently."), []
+    if findings:
+        return "not testable here", Text("It differs, but not as its page says."), []
     if result.limits or not all(result.dtypes.values()):
         return "not testable here", Text("It agrees where it has a kernel, but lacks some."), []
     return "documented difference gone", Text("No difference shows for torch's parameters."), []
@@ -111,7 +125,13 @@ def _is_allowed(finding: Finding, claim: Claim) -> bool:
     # A claim is about calls that work in torch.
     if finding.kind == "accepts" or finding.torch_rejects:
         return True
+    if finding.circumstance == "kink" or (finding.documented and claim.claim != "same"):
+        return True
     needed = finding.witness.choices
+    if WITH_OUT in needed:
+        needed = {**needed, "out": ""}
+    if finding.is_of_spelling and not claim.promises_drop_in:
+        return True
     absent = set(claim.absent)
     if claim.target == "mindspore":
         absent |= _MINDSPORE_MAY_LACK

@@ -17,8 +17,11 @@ class Table:
     since: str
     """The first release of the target that it speaks of."""
     url: str
+    is_for_development: bool = False
+    """It follows the vendor's development branch, so it may list a name that no release has."""
 
 
+PROXY = "paddle-proxy-3.3.1"
 TABLES = {
     "mindspore-2.3.1": Table(
         "mindspore",
@@ -49,6 +52,26 @@ TABLES = {
         "PaConvert 3.3.1, written against Paddle 3.3",
         "3.3",
         "https://pypi.org/project/paconvert/3.3.1/",
+        is_for_development=True,
+    ),
+    "paddle-docs-2025": Table(
+        "paddle",
+        "Paddle docs of 2025, written against torch 2.8",
+        "3.3",
+        "https://github.com/PaddlePaddle/docs/tree/d5803fd",
+    ),
+    "paconvert-2026-07": Table(
+        "paddle",
+        "PaConvert of 2026-07, written against Paddle's development branch",
+        "3.4",
+        "https://github.com/PaddlePaddle/PaConvert/tree/73e14f0a",
+        is_for_development=True,
+    ),
+    PROXY: Table(
+        "paddle",
+        "The torch proxy of Paddle 3.3.1, paddle.enable_compat()",
+        "3.3",
+        "https://github.com/PaddlePaddle/Paddle/tree/v3.3.1/python/paddle/compat",
     ),
 }
 
@@ -64,6 +87,12 @@ class Claim:
     renames: Mapping[str, str]
     absent: tuple[str, ...]
     area: str
+
+    @property
+    def promises_drop_in(self) -> bool:
+        """torch's own keywords and order work, in a release."""
+        table = TABLES.get(self.source)
+        return self.claim == "same" and not (table and table.is_for_development)
 
 
 @cache

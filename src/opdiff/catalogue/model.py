@@ -3,6 +3,7 @@ from dataclasses import dataclass, field, replace
 
 from opdiff.catalogue.claims import Claim
 from opdiff.catalogue.forms import pair_name
+from opdiff.catalogue.manners import offer_manners
 from opdiff.catalogue.policy import COMMON, ROUNDING, Policy
 from opdiff.catalogue.signature import Signature
 from opdiff.catalogue.weights import Weights
@@ -63,6 +64,11 @@ class Case:
         has_steps = self.signature.names[:3] == ("params", "gradients", "group")
         return has_steps and "_trajectory(" in (self.script or "")
 
+    @property
+    def is_one_call(self) -> bool:
+        """A script is a scenario with parameters of its own, unless it only spells an operator."""
+        return not self.script or self.name.startswith("torch.Tensor.__")
+
     def policy_of(self, call: Call) -> Policy:
         if call.policy_name and call.policy_name not in COMMON:
             raise CaseError(f"{self.name}: {call.policy_name!r} is not one of the common policies")
@@ -77,6 +83,8 @@ class Case:
             call.use = draw.pick("the layer", {use.value: use for use in self.uses})
         elif self.policy.exact and not (self.script or self.view or call.overwritten):
             draw.probe_for_view(call)
+        if not call.overwritten:
+            offer_manners(self, draw, call)
         return draw.finish(call)
 
 
@@ -90,6 +98,8 @@ class Port:
     weights: Weights = field(default_factory=Weights)
     fix_weights: Weights | None = None
     """Where the fix builds a layer with other names than the call does."""
+    prescribed: str | None = None
+    """The conversion that the vendor's page asks for. What it cures is documented."""
     earlier: Mapping[str, "Port"] = field(default_factory=dict)
     """What differs in the releases before each of these versions."""
 

@@ -97,6 +97,7 @@ def port(
     fix: str | None = None,
     weights: Weights | None = None,
     fix_weights: Weights | None = None,
+    prescribed: str | None = None,
     before: str = "",
     target: str = "",
 ) -> None:
@@ -114,7 +115,8 @@ def port(
                 f"the port to {target_api} needs target= one of {', '.join(_FRAMEWORKS)}"
             )
         _allow_import(target_api)
-        declared = Port(renames or {}, _code(call), _code(fix), weights or Weights(), fix_weights)
+        code = _code(call), _code(fix or prescribed)
+        declared = Port(renames or {}, *code, weights or Weights(), fix_weights, _code(prescribed))
         _add(key, declared, before)
 
 

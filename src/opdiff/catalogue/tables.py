@@ -27,5 +27,5 @@ def read_lookalikes() -> list[tuple[str, str]]:
 
 @cache
 def usage() -> dict[str, int]:
-    """How many of 776 model files use each torch API."""
-    return {row["torch_api"]: int(row["files_using"]) for row in read_table("api-usage.csv")}
+    """How many of the recorded models call each torch API."""
+    return {row["torch_api"]: int(row["models"]) for row in read_table("api-usage.csv")}

@@ -64,7 +64,7 @@ class Check:
     def surprises(self, expected: Expectations, inputs: Sequence[Input]) -> list[list[Input]]:
         """Those that went the same way are together. The others keep what they were allowed."""
         surprises: dict[object, list[Input]] = defaultdict(list)
-        for item in filter(self.seen.__contains__, inputs):
+        for item in (i for i in inputs if i in self.seen and expected.vouches_for(i)):
             now, before = self.seen[item], expected.of(item)
             is_stored = item.key in expected.stored and UNJUDGED not in (now, *before)
             if is_stored:

@@ -10,6 +10,7 @@ import msgspec
 
 from opdiff.catalogue.tables import CASES_FOLDER
 from opdiff.check.mixtures import distilled, in_half_precision
+from opdiff.check.model_calls import model_samples
 from opdiff.errors import CaseError
 from opdiff.files import read_shipped
 from opdiff.inputs.choices import Recipe, Sample
@@ -18,6 +19,8 @@ from opdiff.inputs.values import Call
 from opdiff.language.text import Phase
 from opdiff.record.finding import Witness
 from opdiff.record.outcomes import input_key
+from opdiff.search.backward import has_own_gradient
+from opdiff.search.covering import with_extras
 from opdiff.search.space import Space
 
 WITNESSES = CASES_FOLDER / "witnesses.jsonl.gz"
@@ -41,17 +44,38 @@ class Corpus:
         """`space` has the seed 0."""
         self.space = space
         self._inputs: dict[str, Input] = {}
+        self._of_models: dict[str, list[Input]] = {}
 
     @cached_property
     def singles(self) -> list[Input]:
         """Each option alone, forward and backward."""
         samples = dict.fromkeys(self.space.singles.values())
-        return _in_order(self.of(phase, s) for phase in ("forward", "backward") for s in samples)
+        forward = (self.of("forward", s) for s in samples if not s.call.manner.is_of_gradients)
+        backward = (self.of("backward", s) for s in samples if has_own_gradient(s))
+        return _in_order([*forward, *backward])
+
+    @cached_property
+    def alone(self) -> set[Input]:
+        initial = (self.of("initial", s) for s in self.space.singles.values() if not s.extras)
+        return {*self.singles, *(initial if self.space.case.has_weights else ())}
+
+    def of_models(self, api: str) -> list[Input]:
+        """The recorded calls of one of the operation's names."""
+        if api not in self._of_models:
+            phases: tuple[Phase, ...] = ("forward", "backward")
+            found = [
+                self.of(phase, sample)
+                for sample, trains in model_samples(self.space, api)
+                for phase in phases[: 1 + trains]
+            ]
+            self._of_models[api] = _in_order(found)
+        return self._of_models[api]
 
     @cached_property
     def whole(self) -> list[Input]:
         mixed = (self.of(phase, sample) for phase, sample in distilled(self.space))
-        return _in_order([*self.singles, *mixed, *self.given])
+        extras = (self.of("forward", sample) for sample in with_extras(self.space))
+        return _in_order([*self.singles, *mixed, *extras, *self.given])
 
     @cached_property
     def on_a_card(self) -> list[Input]:

@@ -51,6 +51,10 @@ class Expectations:
             return allowed | outcomes.DAMAGE
         return allowed
 
+    def vouches_for(self, item: Input) -> bool:
+        """It has run the input, or its conditions speak for it: every search tries those alone."""
+        return item.key in self.stored or (item in self._corpus.alone and not item.sample.extras)
+
     def by_processor(self, sample: Sample) -> str:
         """The aspects in which another processor's kernels may differ on it, as an outcome."""
         if self.known.same_processor:
@@ -64,6 +68,7 @@ class Expectations:
         A dtype may have had its kernel in some mixture only. So it has lost it if `dtypes`, the
         table of a new search, says so too.
         """
+        singles = list(filter(self.vouches_for, singles))
         allowed = {item.key: self.of(item) for item in singles}
         for item in singles:
             if dtypes.get(self._dtype(item)):
@@ -95,6 +100,8 @@ class Expectations:
 
 
 def aspects_of(finding: Finding) -> str:
+    if finding.circumstance == "kink":
+        return outcomes.KINK
     return "accuracy" if finding.slight else _ASPECTS.get(finding.kind, finding.kind)
 
 
@@ -106,9 +113,10 @@ def stray_findings(findings: Iterable[Finding], corpus: Corpus) -> list[Finding]
 
 def is_under(findings: Iterable[Finding], item: Input) -> bool:
     """A fault of the call itself is there in its backward pass too."""
-    choices = dict(item.sample.choices)
+    choices = item.sample.choices
     # A rule of initialisation is reported for the first arguments that show it.
     is_any = item.phase == "initial"
+    findings = (f for f in findings if f.circumstance != "model call")
     return any(item.phase in _reach(f) and (is_any or f.covers(choices)) for f in findings)
 
 

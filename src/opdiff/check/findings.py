@@ -1,5 +1,6 @@
 """A pair's findings in one run: the known ones confirmed, and those that a search adds."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -10,13 +11,16 @@ from opdiff.check.corpus import Corpus, Input
 from opdiff.check.expectations import Expectations, Known, aspects_of, is_under, stray_findings
 from opdiff.check.variation import resembles
 from opdiff.check.witnesses import confirmed
-from opdiff.language.text import Condition, Text, text
+from opdiff.language.text import Condition, Phase, Text, text
+from opdiff.oracle.verdict import Aspect
 from opdiff.record.finding import Allowance, Finding
 from opdiff.record.matching import is_known, same_kind
 from opdiff.record.outcomes import ANY, input_key, is_damage, is_worse
 from opdiff.search import history
+from opdiff.search.cause import Cause
 from opdiff.search.describe import write_finding
 from opdiff.search.divergence import Divergence
+from opdiff.search.region import Region
 from opdiff.search.trials import Trials
 from opdiff.workers.outcomes import Raised
 
@@ -37,6 +41,7 @@ class Findings:
         self._confirmed: dict[str, Finding] = {}
         self._found: dict[str, Finding] = {}
         self.flukes: list[Text] = []
+        self.unvouched: list[str] = []
 
     def confirm_known(self) -> bool:
         """False if one that should repeat has not."""
@@ -70,8 +75,9 @@ class Findings:
             return known.torch_rejects
         return isinstance(trials.expected(item.sample), Raised)
 
-    def has_known(self, kind: str, phase: str) -> bool:
-        return any(same_kind(f.kind, kind) and f.phase == phase for f in self._confirmed.values())
+    def has_known(self, kind: str, phase: str, is_kink: bool) -> bool:
+        known = (f for f in self._confirmed.values() if (f.circumstance == "kink") == is_kink)
+        return any(same_kind(f.kind, kind) and f.phase == phase for f in known)
 
     def all(self) -> list[Finding]:
         """What a search has found under another condition takes the id of the one that it is."""
@@ -79,15 +85,36 @@ class Findings:
         found = []
         for finding in self._found.values():
             same = [f for f in kept.values() if is_known(finding, [f]) and not f.allowance]
-            if same and finding.id not in self._before:
+            is_news = finding.id in self.unvouched
+            if same and finding.id not in self._before and not is_news:
                 # Only a change in what the inputs give makes the narrower condition the truer.
                 finding = replace(finding, id=same[0].id) if self._check.changed else same[0]
                 del kept[finding.id]
             found.append(finding)
         return [*found, *kept.values()]
 
-    def add(self, trials: Trials, divergence: Divergence, varying: Sequence[Input]) -> None:
-        """Unless the baseline has its very id, fresh processes must repeat it."""
+    def causes(self) -> dict[Phase, list[Cause]]:
+        """The confirmed findings, as a search would hold them."""
+        causes: dict[Phase, list[Cause]] = defaultdict(list)
+        for finding in self._confirmed.values():
+            item = self._corpus.stored(finding.phase, finding.witness)
+            if item and finding.circumstance != "model call":
+                names = aspects_of(finding).split() + ["value"] * (finding.kind == "nonfinite")
+                names += ["nonfinite"] * (finding.kind == "gradient" and names[0] == "value")
+                causes[finding.phase] += [
+                    Cause(Aspect(name), Region(options, finding.exceptions), item.sample)
+                    for options in (*finding.conditions, *finding.variants)
+                    for name in names
+                ]
+        return causes
+
+    def add(
+        self, trials: Trials, divergence: Divergence, varying: Sequence[Input], gates: bool = True
+    ) -> None:
+        """Unless the baseline has its very id, fresh processes must repeat it.
+
+        It `gates` unless it comes of an input that the baseline never ran.
+        """
         finding = write_finding(self._pair, trials, divergence, trials.verdict(divergence.witness))
         if stored := self._before.get(finding.id):
             finding.erratic, finding.allowance = stored.erratic, stored.allowance
@@ -104,7 +131,8 @@ class Findings:
                 finding.summary != first.summary or finding.phase == "repeated backward"
             )
             finding.allowance = self._allowance(finding, item, varying)
-            if self._would_fail(finding) and not self._repeats(divergence, finding):
+            self.unvouched += [finding.id] * (not gates)
+            if gates and self._would_fail(finding) and not self._repeats(divergence, finding):
                 self.flukes.append(finding.flaw.text)
                 return
         self._found.setdefault(finding.id, finding)
@@ -132,7 +160,8 @@ class Findings:
 
     def _would_fail(self, finding: Finding) -> bool:
         """By itself: where an input has failed already, one more finding changes nothing."""
-        is_excused = finding.allowance or finding.marginal or self._check.evidence
+        is_harmless = finding.marginal or finding.circumstance == "kink"
+        is_excused = finding.allowance or is_harmless or self._check.evidence
         is_new = bool(self._known) and not is_known(finding, list(self._before.values()))
         return is_new and not is_excused and finding.kind != "hang"
 

@@ -1,6 +1,6 @@
 """Finds the inputs on which a target reads stray memory, by running them over other bytes."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 import numpy as np
 
@@ -16,7 +16,9 @@ _ROUNDING = 1e-2
 """Some kernels' last digits vary by themselves, and bfloat16 has few."""
 
 
-def allow_what_varies(check: Check, pool: WorkerPool, is_suspect: bool) -> list[Input]:
+def allow_what_varies(
+    check: Check, pool: WorkerPool, is_suspect: bool, among: Collection[Input]
+) -> list[Input]:
     """Gives the inputs that vary. One whose outcome has just changed stays as it was seen.
 
     Ordinary inputs that agree are tried only in a pair that is suspect, or becomes so.
@@ -25,7 +27,8 @@ def allow_what_varies(check: Check, pool: WorkerPool, is_suspect: bool) -> list[
     every = [
         item
         for item, outcome in check.seen.items()
-        if item.phase != "initial"
+        if item in among
+        and item.phase != "initial"
         and outcome != "hang"
         and not policy_of(item.sample.call).is_random
     ]
@@ -53,6 +56,7 @@ def resembles(varying: Iterable[Input], sample: Sample, phase: str) -> bool:
     """Whether it has all the options of an unusual input that varies: luck may have spared it."""
     return any(
         other.phase == phase
+        and not sample.models
         and not other.sample.is_ordinary
         and other.sample.recipe.choices.items() <= sample.choices.items()
         for other in varying

@@ -16,9 +16,14 @@ from opdiff.record.matching import same_kind
 from opdiff.record.model import Replayed
 from opdiff.search.describe import write_finding
 from opdiff.search.divergence import KINDS, Divergence, kind_of
+from opdiff.search.trials import Trials
 
 _EARLIER_CALLS = 4
 """To try for a finding whose format did not keep its own."""
+_KEPT = (
+    *("id", "kind", "severity", "when", "unless", "erratic", "allowance", "fix"),
+    *("reach", "models", "size", "documented"),
+)
 
 
 def confirmed(known: Finding, pair: Pair, corpus: Corpus, check: Check) -> Finding | None:
@@ -31,16 +36,29 @@ def confirmed(known: Finding, pair: Pair, corpus: Corpus, check: Check) -> Findi
         for earlier in _earlier_calls(known, corpus):
             sample = item.sample
             verdict = trials.confirm(sample, earlier) if earlier else trials.verdict(sample)
-            if aspect := _aspect_shown(known, sample, verdict):
-                own = (known.severity, known.condition, known.variants, known.explored, earlier)
-                shown = write_finding(pair, trials, Divergence(aspect, sample, *own), verdict)
-                kept = ("id", "kind", "severity", "when", "unless", "erratic", "allowance", "fix")
-                is_marginal = known.marginal and shown.slight
+            if aspect := aspect_shown(known, sample, verdict):
+                shown = rewritten(known, pair, trials, aspect, sample, verdict, earlier)
                 # The corpus may have the same call under other options.
                 shown.witness = replace(known.witness, earlier=shown.witness.earlier)
-                shown.slight = known.slight if known.allowance else shown.slight
-                return replace(shown, marginal=is_marginal, **{n: getattr(known, n) for n in kept})
+                return shown
     return None
+
+
+def rewritten(
+    known: Finding,
+    pair: Pair,
+    trials: Trials,
+    aspect: Aspect,
+    sample: Sample,
+    verdict: Verdict,
+    earlier: Sample | None = None,
+) -> Finding:
+    """The same finding, with the outputs and reproducer of this sample."""
+    own = (known.severity, known.condition, known.variants, known.explored, earlier)
+    shown = write_finding(pair, trials, Divergence(aspect, sample, *own), verdict)
+    shown.marginal = known.marginal and shown.slight
+    shown.slight = known.slight if known.allowance else shown.slight
+    return replace(shown, **{name: getattr(known, name) for name in _KEPT})
 
 
 def _benches(check: Check, known: Finding) -> Iterator[Bench]:
@@ -58,7 +76,7 @@ def _earlier_calls(known: Finding, corpus: Corpus) -> list[Sample | None]:
     return [item.sample for item in islice(corpus.singles, _EARLIER_CALLS)]
 
 
-def _aspect_shown(known: Finding, sample: Sample, verdict: Verdict) -> Aspect | None:
+def aspect_shown(known: Finding, sample: Sample, verdict: Verdict) -> Aspect | None:
     shown = [
         aspect
         for aspect in _aspects(known, sample)
@@ -75,7 +93,8 @@ def _aspect_shown(known: Finding, sample: Sample, verdict: Verdict) -> Aspect | 
 
 
 def _aspects(known: Finding, sample: Sample) -> list[Aspect]:
-    return [a for a in KINDS if same_kind(kind_of(a, sample, known.phase), known.kind)]
+    aspects = (a for a in KINDS if (a is Aspect.KINK) == (known.circumstance == "kink"))
+    return [a for a in aspects if same_kind(kind_of(a, sample, known.phase), known.kind)]
 
 
 def replayed(known: Finding, corpus: Corpus, bench: Bench) -> Replayed | None:
@@ -85,7 +104,7 @@ def replayed(known: Finding, corpus: Corpus, bench: Bench) -> Replayed | None:
     if item is None or trials is None or known.circumstance == "earlier call":
         return None
     sample, verdict = item.sample, trials.verdict(item.sample)
-    if _aspect_shown(known, sample, verdict):
+    if aspect_shown(known, sample, verdict):
         return known.kind
     for aspect, difference in verdict.differences.items():
         if aspect in KINDS and not difference.marginal:

@@ -8,9 +8,10 @@ from typing import Any, Literal
 from opdiff.errors import CaseError
 from opdiff.inputs.values import OMIT, Call, DType, Symbol
 
-Role = Literal["argument", "dtype", "shape", "data"]
+Role = Literal["argument", "dtype", "shape", "data", "manner"]
 Item = tuple[str, str]
 """One option of one choice: (choice name, label)."""
+_NO_ITEMS = "is an empty tuple"
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,7 @@ class Marked:
     edge: bool = True
     invalid: bool = False
     alone: bool = False
+    extra: bool = False
 
 
 def edge(value: Any) -> Marked:
@@ -36,6 +38,11 @@ def alone(value: Any) -> Marked:
     return Marked(value, edge=False, alone=True)
 
 
+def extra(value: Any, edge: bool = False) -> Marked:
+    """Like `alone`, and what needs it is reduced without trying the other choices around it."""
+    return Marked(value, edge, alone=True, extra=True)
+
+
 @dataclass(frozen=True)
 class Choice:
     """`name` is an argument, or `argument.facet`. A label completes "<argument> ..."."""
@@ -46,11 +53,17 @@ class Choice:
     edges: frozenset[str]
     invalid: frozenset[str]
     alone: frozenset[str]
+    extra: frozenset[str]
+
+    @property
+    def has_rivals(self) -> bool:
+        """False where its only departures are extra ones."""
+        return not self.extra or len(self.labels) - len(self.extra) > 1
 
 
 @lru_cache(maxsize=4096)
 def _choice(name: str, role: Role, labels: tuple[str, ...], marks: tuple[Any, ...]) -> Choice:
-    groups = (frozenset(mark[0] for mark in marks if mark[at]) for at in (1, 2, 3))
+    groups = (frozenset(mark[0] for mark in marks if mark[at]) for at in (1, 2, 3, 4))
     return Choice(name, role, labels, *groups)
 
 
@@ -85,6 +98,8 @@ class Sample:
     offered: Mapping[str, Choice] = field(default_factory=dict)
     sizes: Mapping[str, tuple[int, int]] = field(default_factory=dict)
     """(least allowed, taken) for every size that was drawn."""
+    models: tuple[str, ...] = ()
+    """For a recorded call, the models that make it."""
 
     @cached_property
     def is_invalid(self) -> bool:
@@ -93,6 +108,11 @@ class Sample:
     @cached_property
     def is_ordinary(self) -> bool:
         return not any(label in self.offered[name].edges for name, label in self.choices.items())
+
+    @cached_property
+    def extras(self) -> list[str]:
+        """The choices at which it takes an extra option."""
+        return [n for n, label in self.recipe.choices.items() if label in self.offered[n].extra]
 
 
 class Source:
@@ -124,16 +144,25 @@ class Chooser:
         self._sizes: dict[str, tuple[int, int]] = {}
         self._changed_sizes: dict[str, int] = {}
         self._elements: dict[str, tuple[float, ...]] = {}
+        self._emptied: list[str] = []
 
     def pick(self, name: str, options: Any, role: Role = "argument") -> Any:
         """One of `options`, plainest first. A mapping's keys read as "<name> <key>"."""
         if name in self._choices:
             raise CaseError(f"the choice {name!r} is drawn twice")
         menu = options if hasattr(options, "items") else {label_of(o): o for o in options}
-        marks = [(n, o.edge, o.invalid, o.alone) for n, o in menu.items() if type(o) is Marked]
+        is_widened = role == "argument" and _takes_a_tuple(menu)
+        if is_widened:
+            menu = {**menu, _NO_ITEMS: extra(next(filter(_is_tuple, menu.values())), edge=True)}
+        marks = [
+            (n, o.edge, o.invalid, o.alone, o.extra) for n, o in menu.items() if type(o) is Marked
+        ]
         choice = _choice(name, role, tuple(menu), tuple(marks))
         label = self._source.choose(choice, self._choices)
         self._choices[name], self._offered[name] = label, choice
+        if is_widened and label == _NO_ITEMS:
+            # The generator goes on with another tuple, since it may compute with the entries.
+            self._emptied.append(name)
         return unmarked(menu[label])
 
     def flag(self, name: str) -> Any:
@@ -158,6 +187,7 @@ class Chooser:
         return elements
 
     def finish(self, call: Call) -> Sample:
+        call.arguments |= {name: () for name in self._emptied if name in call.arguments}
         departures = {
             name: label
             for name, label in self._choices.items()
@@ -165,6 +195,16 @@ class Chooser:
         }
         recipe = Recipe(self._source.recipe.seed, departures, self._changed_sizes, self._elements)
         return Sample(call, recipe, self._choices, self._offered, self._sizes)
+
+
+def _is_tuple(option: Any) -> bool:
+    return type(option) is tuple and bool(option) and type(option[0]) is int
+
+
+def _takes_a_tuple(menu: Mapping[str, Any]) -> bool:
+    """But offers no empty one."""
+    has_one = any(map(_is_tuple, menu.values()))
+    return has_one and not any(type(x) is tuple and not x for x in map(unmarked, menu.values()))
 
 
 def unmarked(option: Any) -> Any:

@@ -3,11 +3,26 @@
 import math
 from typing import Any
 
+import msgspec
 import numpy as np
 
-from opdiff.inputs import dtypes
+from opdiff.inputs import dtypes, periods
 from opdiff.inputs.dtypes import Data
-from opdiff.inputs.values import Array, Call, DType, Image, Spread, Symbol, Tensor, Use
+from opdiff.inputs.values import (
+    USUAL,
+    Array,
+    Call,
+    DType,
+    Image,
+    Manner,
+    Spread,
+    Symbol,
+    Tensor,
+    Use,
+)
+
+_MOST_ELEMENTS = 1 << 23
+"""That a few numbers in a file may stand for."""
 
 
 def encode_call(call: Call) -> dict[str, Any]:
@@ -16,6 +31,8 @@ def encode_call(call: Call) -> dict[str, Any]:
         stored["overwritten"] = call.overwritten
     if call.use:
         stored["use"] = call.use.value
+    if call.manner != USUAL:
+        stored["manner"] = msgspec.to_builtins(call.manner)
     if call.policy_name:
         stored["policy"] = call.policy_name
     return stored
@@ -34,6 +51,7 @@ def decode_call(stored: Any) -> Call:
         raise ValueError(f"malformed value ({error!r})") from error
     call = Call(**arguments).then_overwrite(overwritten)
     call.use = Use(stored["use"]) if "use" in stored else None
+    call.manner = msgspec.convert(stored.get("manner", {}), Manner)
     call.policy_name = str(stored.get("policy", ""))
     return call
 
@@ -43,7 +61,8 @@ def _encode(value: Any) -> Any:
         case Tensor():
             return {"tensor": [*_encode_data(value.data, value.dtype), value.transposed]}
         case Array():
-            return {"array": _encode_data(value.data, value.data.dtype.name)}
+            tag = "scalar" if value.is_scalar else "array"
+            return {tag: _encode_data(value.data, value.data.dtype.name)}
         case Image():
             return {"image": _encode_data(value.data, value.data.dtype.name)}
         case DType():
@@ -60,6 +79,8 @@ def _encode(value: Any) -> Any:
             return {"dict": {key: _encode(item) for key, item in value.items()}}
         case slice():
             return {"slice": _encode([value.start, value.stop, value.step])}
+        case range():
+            return {"range": [value.start, value.stop, value.step]}
         case complex():
             return {"complex": repr(value)}
         case float() if not math.isfinite(value):
@@ -76,8 +97,10 @@ def decode_value(stored: Any) -> Any:
     match tag:
         case "tensor":
             return Tensor(_decode_data(*content[:3]), content[0], bool(content[3]))
-        case "array":
-            return Array(_decode_data(*content))
+        case "array" | "scalar":
+            return Array(_decode_data(*content), tag == "scalar")
+        case "range":
+            return range(*content)
         case "image":
             return Image(_decode_data(*content))
         case "dtype":
@@ -103,14 +126,17 @@ def decode_value(stored: Any) -> Any:
 
 def _encode_data(data: Data, dtype: str) -> list[Any]:
     # As text, because JSON has no NaN and its readers round large integers.
-    flat = data.reshape(-1).astype("uint8") if dtype == "bool" else data.reshape(-1)
+    flat = periods.shortest(data)
+    flat = flat.astype("uint8") if dtype == "bool" else flat
     return [dtype, list(data.shape), " ".join(map(str, flat))]
 
 
 def _decode_data(dtype: str, shape: list[int], text: str) -> Data:
     parse: Any = complex if dtype in dtypes.COMPLEX else float if dtype in dtypes.FLOATS else int
     numbers = [parse(word) for word in text.split()]
-    return np.array(numbers, dtype=dtypes.storage(_known(dtype))).reshape(shape)
+    flat = np.array(numbers, dtype=dtypes.storage(_known(dtype)))
+    is_period = flat.size == periods.PERIOD < math.prod(shape) <= _MOST_ELEMENTS
+    return np.resize(flat, shape) if is_period else flat.reshape(shape)
 
 
 def _known(dtype: str) -> str:

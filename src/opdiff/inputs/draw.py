@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Collection, Mapping, Sequence
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
 
-from opdiff.inputs import dtypes, fills, stream
+from opdiff.inputs import dtypes, fills, periods, stream
 from opdiff.inputs.choices import Chooser, alone, edge, invalid, label_of
 from opdiff.inputs.dtypes import Data
 from opdiff.inputs.shapes import SHAPES, Shape, completed
@@ -23,6 +23,11 @@ def _dtype_menu(among: tuple[str, ...]) -> Mapping[str, str]:
 
 
 class Draw(Chooser):
+    @cached_property
+    def broadcasting(self) -> list[str]:
+        """The operands that meet another element by element."""
+        return []
+
     def dtype(self, name: str, among: Sequence[str] = dtypes.ALL) -> str:
         """The dtype of the tensor `name`."""
         return str(self.pick(f"{name}.dtype", _dtype_menu(tuple(among)), "dtype"))
@@ -81,9 +86,9 @@ class Draw(Chooser):
         self, name: str, dtype: str, shape: Shape, span: tuple[float, float] | None = None
     ) -> Tensor:
         """A tensor of distinct positive values that adds no choice, such as a weight."""
-        flat = fills.distinct(self.key(name), math.prod(shape), dtype, span)
+        flat = fills.distinct(self.key(name), periods.to_draw(shape), dtype, span)
         flat = flat % 2 if dtype == "bool" else flat
-        return Tensor(dtypes.rounded(flat.reshape(shape), dtype), dtype)
+        return Tensor(periods.filling(dtypes.rounded(flat, dtype), shape), dtype)
 
     def operand(self, name: str, first: Tensor, scalars: bool = True, **options: Any) -> Any:
         """A second operand: a tensor that broadcasts with `first`, or a Python number."""
@@ -102,6 +107,7 @@ class Draw(Chooser):
 
     def broadcast(self, name: str, shape: Shape) -> Shape:
         """A shape that broadcasts with `shape`, in either direction."""
+        self.broadcasting.append(name)
         menu: dict[str, Any] = {"has the same shape": shape, "has more axes": (2, *shape)}
         if len(shape) > 1:
             menu["has fewer axes"] = shape[1:]
@@ -173,7 +179,7 @@ class Draw(Chooser):
         signed: bool = True,
     ) -> Data:
         """The elements of `tensor`, for a case that shapes them further."""
-        count = math.prod(shape)
+        count = periods.to_draw(shape)
         if count == 0:
             # No choices here: NaN "in" an empty tensor would count as covered and test nothing.
             return np.zeros(shape, dtypes.storage(dtype))
@@ -196,4 +202,4 @@ class Draw(Chooser):
                 flat = fills.negated(flat, negative)
         if dtype in dtypes.COMPLEX:
             flat = flat + 1j * (0.75 * flat[::-1] * (flat != 0))
-        return dtypes.rounded(flat.reshape(shape), dtype)
+        return periods.filling(dtypes.rounded(flat, dtype), shape)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from opdiff.inputs.choices import alone, edge, unmarked
+from opdiff.inputs.choices import alone, edge, extra, unmarked
 
 Shape = tuple[int, ...]
 
@@ -21,7 +21,13 @@ SHAPES: dict[str, Any] = {
     "is empty on its first axis": edge((0, 3)),
     "is empty on its last axis": edge((3, 0)),
 }
-_LONG = 100
+MILLION = 1 << 20
+REAL_SIZES: dict[str, Any] = {
+    "is a million long on its first axis": extra((MILLION, 2)),
+    "is a million long on its last axis": extra((2, MILLION)),
+}
+"""For what accumulates along an axis: float32 loses digits over so many terms."""
+LONG = 100
 _LENGTHENED = 120
 """It has many divisors, for the operations that need one."""
 
@@ -33,8 +39,8 @@ def shapes(*ranks: int) -> dict[str, Any]:
 
 def _with_long_axes(menu: Mapping[str, Any]) -> Mapping[str, Any]:
     """Kernels change path on a long axis, so a menu without one gains two."""
-    listed = [unmarked(shape) for shape in menu.values()]
-    if not listed[0] or any(n >= _LONG for shape in listed for n in shape):
+    listed = [unmarked(shape) for shape in menu.values() if not getattr(shape, "extra", False)]
+    if not listed[0] or any(n >= LONG for shape in listed for n in shape):
         return menu
     first = listed[0]
     longer = {"first": (_LENGTHENED, *first[1:]), "last": (*first[:-1], _LENGTHENED)}

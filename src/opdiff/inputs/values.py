@@ -3,7 +3,9 @@
 import enum
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
+
+from msgspec import Struct
 
 from opdiff.inputs.dtypes import Data
 
@@ -37,6 +39,8 @@ class Array:
     """A numpy array, passed as it is."""
 
     data: Data
+    is_scalar: bool = False
+    """A numpy scalar, from 0-d data."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,6 +79,33 @@ class Use(enum.Enum):
     TRAINED = "is trained and then evaluated"
 
 
+WEIGHTS = "the weights"
+"""A layer's own, as if they were one argument."""
+
+
+class Manner(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """How a call is written and differentiated, where that is not as its case says."""
+
+    by_position: tuple[str, ...] = ()
+    """Optional parameters. One that the call leaves out is given torch's default."""
+    by_keyword: tuple[str, ...] = ()
+    """Under torch's own names."""
+    has_out: bool = False
+    writes: Literal["", "to a view", "to the result"] = ""
+    """In place, and then the value that counts is that of the tensor underneath."""
+    twice: bool = False
+    """It is differentiated to the second order."""
+    only: str = ""
+    """The one argument that needs a gradient."""
+
+    @property
+    def is_of_gradients(self) -> bool:
+        return self.twice or bool(self.only)
+
+
+USUAL = Manner()
+
+
 class Call:
     """The arguments of one call, by torch's parameter names."""
 
@@ -82,6 +113,7 @@ class Call:
         self.arguments = {name: value for name, value in arguments.items() if value is not OMIT}
         self.overwritten: str | None = None
         self.use: Use | None = None
+        self.manner = USUAL
         self.policy_name = ""
         self.state: Mapping[str, Data] = {}
         """A traced layer's own weights, in the place of generated ones."""
@@ -97,10 +129,14 @@ class Call:
         self.overwritten = name
         return self
 
+    @property
+    def probes_for_view(self) -> bool:
+        return bool(self.overwritten) or self.manner.writes == "to the result"
+
     def map(self, change: Callable[[Any], Any]) -> "Call":
         call = Call(**_map_leaves(self.arguments, change)).then_overwrite(self.overwritten)
         call.use, call.policy_name, call.state = self.use, self.policy_name, self.state
-        call.state_dtype = self.state_dtype and change(self.state_dtype)
+        call.manner, call.state_dtype = self.manner, self.state_dtype and change(self.state_dtype)
         return call
 
     def leaves(self) -> Iterator[Any]:

@@ -9,6 +9,8 @@ from opdiff.inputs import dtype_names
 from opdiff.language.catalog import chinese
 from opdiff.language.text import Options
 
+BY_POSITION, BY_KEYWORD, WITH_OUT = "the call.positions", "the call.keywords", "the call.out"
+"""The choices of how a call is spelt, which every case has."""
 _DTYPE_GROUPS = {
     "is floating-point": frozenset(f"is {dtype}" for dtype in dtype_names.FLOATS),
     "is integer": frozenset(f"is {dtype}" for dtype in dtype_names.INTEGERS),

@@ -16,6 +16,8 @@ Circumstance = Literal[
     "plainest",
     "example",
     "line",
+    "kink",
+    "model call",
     "verbatim",
 ]
 
@@ -30,7 +32,7 @@ class Condition(Struct, frozen=True, omit_defaults=True):
     circumstance: Circumstance = ""
     """What the options cannot say."""
     detail: str = ""
-    """An example's title, a script's line, or the words of a format that kept no more."""
+    """An example's title, a script's line, a model, or the words of a format that kept no more."""
 
     @property
     def is_everywhere(self) -> bool:

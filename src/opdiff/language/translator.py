@@ -24,6 +24,13 @@ _CIRCUMSTANCES: dict[Circumstance, str] = {
     "plainest": "on the plainest input",
     "example": "on the example {raw}",
     "line": "at {name}",
+    "kink": "at an exact tie or kink",
+    "model call": "in calls that {name} makes",
+}
+_QUALIFIED: dict[Circumstance, str] = {
+    "some sizes": "{a}, for some sizes or values",
+    "kink": "{a}, at an exact tie or kink",
+    "model call": "{a}, in calls that {name} makes",
 }
 _PHASES: dict[Phase, str] = {
     "backward": "in the backward pass",
@@ -74,8 +81,8 @@ class Translator:
         if circumstance == "verbatim":
             return self(detail)
         words = self._options(condition.requires)
-        if words and circumstance == "some sizes":
-            words = self("{a}, for some sizes or values", a=words)
+        if words and circumstance in _QUALIFIED:
+            words = self(_QUALIFIED[circumstance], a=words, name=detail)
         if not (words or circumstance) and condition.phase != "forward":
             return self(_PHASES[condition.phase])
         words = words or self(_CIRCUMSTANCES[circumstance], raw=detail, name=detail)

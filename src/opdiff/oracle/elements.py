@@ -23,6 +23,8 @@ _MARGIN = 1.5
 _LAST_DIGITS = 1e-5
 _TAIL = 1e-8
 _SINGLE_PRECISION = 1e-4
+_NEGLIGIBLE = {"float16": 1e-2, "bfloat16": 5e-2}
+"""Of the largest element. For wider dtypes it is 5e-4, the rounding of TF32, which models bear."""
 
 
 @dataclass(frozen=True)
@@ -48,22 +50,10 @@ def compare_elements(
     if expected.dtype == actual.dtype and expected.tobytes() == actual.tobytes():
         return
     with np.errstate(all="ignore"):
-        if (dtype := elements.coarsest) and _is_within(precise.slack, elements, dtype):
-            verdict.notes.add(Note.ROUNDING)
-        elif dtype:
+        if dtype := elements.coarsest:
             _compare_floats(elements, dtype, policy, precise, verdict)
         else:
             _compare_integers(elements, policy, precise, verdict)
-
-
-def _is_within(slack: int, elements: Elements, dtype: str) -> bool:
-    epsilon = dtypes.epsilon(dtype)
-    if not slack or epsilon > _HALF:
-        return False
-    largest = abs(elements.expected).max()
-    return bool(
-        abs(elements.actual - elements.expected).max() <= slack * epsilon * largest < np.inf
-    )
 
 
 def _compare_integers(
@@ -136,15 +126,19 @@ def _compare_floats(
         typical = max(float(np.median(abs(expected[np.isfinite(expected)]))), policy.scale)
         relative = gaps / np.maximum(np.maximum(abs(expected), typical), dtypes.negligible(dtype))
         gross = wrong & (relative > _GROSS)
+        largest = max(float(abs(expected[np.isfinite(expected)]).max()), dtypes.negligible(dtype))
+        size = min(float(gaps[wrong].max()) / largest, 1.0)
+        sized: dict[str, Any] = {"size": size, "negligible": size < _NEGLIGIBLE.get(dtype, 5e-4)}
         if gross.any():
-            verdict.differs(Aspect.VALUE, _worst(elements, gross, relative, allowed))
+            worst = _worst(elements, gross, relative, allowed)
+            verdict.differs(Aspect.VALUE, replace(worst, **sized))
         else:
             worst = _worst(elements, wrong, gaps / np.maximum(allowed, 1e-320), allowed)
             marginal = bool(gaps[worst.index] < _MARGIN * worst.tolerance) or (
                 dtype in ("float32", "complex64")
                 and bool((gaps < _LAST_DIGITS * abs(expected))[wrong].all())
             )
-            verdict.differs(Aspect.ACCURACY, replace(worst, marginal=marginal))
+            verdict.differs(Aspect.ACCURACY, replace(worst, marginal=marginal, **sized))
 
 
 def _rounding_explains(

@@ -72,9 +72,11 @@ class GradientJudge:
                 excused = self._valid_at_kinks(expected, actual)
             if any(where.any() for where in excused.values()):
                 rest = {n: np.where(excused[n], expected[n], actual[n]) for n in expected}
+                kink = first.differences.get(Aspect.VALUE)
                 first = self._compared(expected, rest, wanted, verdict)
-                first.notes.add(Note.SUBGRADIENT)
-        verdict.judged |= first.judged
+                if kink and not first.differences:
+                    verdict.differs(Aspect.KINK, replace(kink, in_domain=False, like=Aspect.VALUE))
+        verdict.judged |= {*first.judged, Aspect.KINK}
         verdict.notes |= first.notes - {Note.ZERO_SIGN}
         for aspect, difference in first.differences.items():
             name = str(difference.path[-1])

@@ -29,11 +29,7 @@ _LEAST_STEP = 2.0**-36
 class Precise:
     """Runs lazily, since most samples agree within a few units in the last place."""
 
-    def __init__(
-        self, call: Call, run_in_float64: Callable[[Call], Outcome], slack: int = 0
-    ) -> None:
-        """Within `slack` epsilons of its largest element, a result needs no envelope."""
-        self.slack = slack
+    def __init__(self, call: Call, run_in_float64: Callable[[Call], Outcome]) -> None:
         self._call = call
         self._run = run_in_float64
         self._outcomes: dict[tuple[int, float], Outcome] = {}
@@ -137,14 +133,17 @@ def widened(call: Call, direction: int = 0, step: float = 0.0) -> Call:
         nonlocal position
         position += 1
         wide = data.astype(np.result_type(data.dtype, np.float64))
-        signs = np.where(stream.uniform(f"{direction}/{position}", data.size) < 0.5, -1.0, 1.0)
+        signs: Any
         if direction < 2:
             # All one way, then arguments opposed: one of these moves any sum or difference.
-            signs[:] = (-1.0) ** (direction * position)
+            signs = (-1.0) ** (direction * position)
         elif direction == 2:
             # A chequerboard: by chance a short slice moves as a whole, which a variance ignores.
-            signs = (-1.0) ** np.indices(data.shape).sum(axis=0)
-        return np.asarray(wide * (1 + step * np.reshape(signs, data.shape)))
+            signs = 1.0 - 2 * (sum(np.indices(data.shape, sparse=True)) % 2)
+        else:
+            chances = stream.uniform(f"{direction}/{position}", data.size).reshape(data.shape)
+            signs = np.where(chances < 0.5, -1.0, 1.0)
+        return np.asarray(wide * (1 + step * signs))
 
     def widen(value: Any) -> Any:
         match value:
@@ -152,7 +151,7 @@ def widened(call: Call, direction: int = 0, step: float = 0.0) -> Call:
                 data = moved(value.data)
                 return Tensor(data, data.dtype.name, value.transposed)
             case Array() if value.data.dtype.kind in "fc":
-                return Array(moved(value.data))
+                return Array(moved(value.data), value.is_scalar)
             case DType() if dtypes.is_inexact(value.name):
                 return DType("complex128" if value.name in dtypes.COMPLEX else "float64")
             case float():

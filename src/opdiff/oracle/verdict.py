@@ -30,6 +30,8 @@ class Aspect(enum.Enum):
     """More than rounding, but slight. Apart from VALUE, so that it cannot hide a gross error."""
     NONFINITE = "nonfinite"
     DISTRIBUTION = "distribution"
+    KINK = "kink"
+    """A gradient that is another valid one, at a kink or a tie."""
     STATE = "state"
     """A layer's parameters and buffers after the call."""
 
@@ -49,7 +51,6 @@ class Note(enum.Enum):
     ZERO_SIGN = "differs in the sign of zero"
     TAIL = "differs only in a tail, below 1e-8 of the input's size"
     CLOSER = "the target is closer to the float64 result than torch is"
-    SUBGRADIENT = "the gradient is another valid one at a kink or tie"
     INCONCLUSIVE = "inconclusive: rounding could explain any result"
 
 
@@ -60,6 +61,10 @@ class Difference:
     index: tuple[int, ...] = ()
     """The element that differs most."""
     tolerance: float = 0.0
+    size: float = 1.0
+    """The largest error, as a share of the largest element."""
+    negligible: bool = False
+    """Too small, for its dtype, to move a model's output."""
     marginal: bool = False
     """So near the envelope that another instruction set might fall inside it."""
     single_precision: bool = False

@@ -58,8 +58,15 @@ def candidate_ports(pair: Pair, installed: Installed) -> list[Spelling]:
         return [as_torch]
     names = [parameter.name for parameter in case.signature.parameters]
     renames = renames_of(pair, installed, names)
+    stated = {*pair.port.renames, *(name for claim in pair.claims for name in claim.renames)}
+    is_promised = any(claim.promises_drop_in for claim in pair.claims)
     renamed = Bound(
-        case.signature, pair.target_api, renames, tuple(installed.positions), built=built_name(case)
+        case.signature,
+        pair.target_api,
+        renames,
+        tuple(installed.positions),
+        built=built_name(case),
+        guessed=tuple(name for name in renames if is_promised and name not in stated),
     )
     # Who trusts a lookalike's name tries torch's spelling first too.
     drop_in = not pair.claims or any(claim.claim == "same" for claim in pair.claims)

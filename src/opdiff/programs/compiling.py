@@ -21,15 +21,17 @@ def obstacle(pair: Pair) -> str:
     return ""
 
 
-def compiled(dialect: Dialect, steps: Sequence[str], tensors: Collection[str]) -> list[str]:
-    """Only the final expression is compiled. A layer is built outside, as it is in a model."""
-    *lines, expression = steps
+def compiled(
+    dialect: Dialect, steps: Sequence[str], tensors: Collection[str], count: int = 1
+) -> list[str]:
+    """Only the last `count` steps are compiled. A layer is built outside, as it is in a model."""
+    lines, (*inner, expression) = steps[:-count], steps[-count:]
     built = {match[1] for match in map(_ASSIGNED.match, lines) if match}
-    used = dict.fromkeys(_NAME.findall(expression))
+    used = dict.fromkeys(_NAME.findall(" ".join([*inner, expression])))
     arguments = ", ".join(name for name in used if name in tensors and name not in built)
     return [
         *lines,
         f"def call({arguments}):",
-        f"    return {expression}",
+        *(f"    {line}" for line in (*inner, f"return {expression}")),
         f"{dialect.compile.format('call')}({arguments})",
     ]

@@ -34,6 +34,7 @@ class Dialect:
     array_apis: tuple[str, ...] = ()
     """Prefixes of the APIs that take and return numpy arrays where torch has tensors."""
     lacks_torch_spellings: bool = False
+    takes_out: bool = True
     compile: str = ""
     """Makes a function run as one graph."""
     compiler_switch: str = ""
@@ -88,6 +89,8 @@ MINDSPORE = Dialect(
     evaluate="layer.set_train(False)",
     cast="[x.set_dtype({}) for x in mindspore_tensors(layer).values()]",
     array_apis=("mindspore.dataset.",),
+    # By design, as its tables say once for all APIs.
+    takes_out=False,
     compile="mindspore.jit({})",
     compiler_switch="MS_JIT",
 )

@@ -82,15 +82,47 @@ def mindspore_gradients(forward, inputs, parameters={{}}):
 ''')
 
 
+# The gradients of a weighted sum of squares, which depend on the input even for a linear call.
+helper("""
+def torch_slopes(forward, inputs):
+    ys = [y for y in float_tensors(forward(*inputs)) if y.requires_grad]
+    weights = [torch.tensor(cotangent(at, y), dtype=y.dtype) * y for at, y in enumerate(ys)]
+    return torch.autograd.grad(ys, inputs, weights, create_graph=True, allow_unused=True)
+""")
+
+helper("""
+def paddle_slopes(forward, inputs):
+    ys = [y for y in float_tensors(forward(*inputs)) if not y.stop_gradient]
+    weights = [paddle.to_tensor(cotangent(at, y)).astype(y.dtype) * y for at, y in enumerate(ys)]
+    return ys and paddle.grad(ys, inputs, weights, create_graph=True, allow_unused=True)
+""")
+
+helper("""
+def mindspore_slopes(forward, inputs):
+    def function(*tensors):
+        return tuple(float_tensors(forward(*tensors)))
+
+    ys = function(*inputs)
+    weights = tuple(mindspore.Tensor(cotangent(at, y), y.dtype) * y for at, y in enumerate(ys))
+    return mindspore.ops.GradOperation(get_all=True, sens_param=True)(function)(*inputs, weights)
+""")
+
+
 def differentiated(
-    framework: str, steps: Sequence[str], variables: Sequence[str], parameters: str = ""
+    framework: str,
+    steps: Sequence[str],
+    variables: Sequence[str],
+    twice: bool,
+    parameters: str = "",
 ) -> list[str]:
     """Lines that leave the outputs and gradients of `steps`, which end in an expression."""
     *lines, expression = steps
     inputs = ", ".join(f'"{name}": {name}' for name in variables)
-    arguments = ", ".join(filter(None, ("forward", f"{{{inputs}}}", parameters)))
+    names = ", ".join(variables)
+    function = f"lambda {names}: {framework}_slopes(forward, [{names}])" if twice else "forward"
+    arguments = ", ".join(filter(None, (function, f"{{{inputs}}}", parameters)))
     return [
-        f"def forward({', '.join(variables)}):",
+        f"def forward({names}):",
         *(f"    {line}" for line in (*lines, f"return {expression}")),
         f"result = {framework}_gradients({arguments})",
     ]

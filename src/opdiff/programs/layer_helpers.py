@@ -43,6 +43,17 @@ helper("""
 def paddle_trained(layer):
     return {name: x for name, x in layer.named_parameters() if not x.stop_gradient}
 """)
+for lib, frozen in {
+    "torch": "requires_grad = False",
+    "mindspore": "requires_grad = False",
+    "paddle": "stop_gradient = True",
+}.items():
+    helper(f"""
+    def {lib}_freeze(layer):
+        for weight in {lib}_trained(layer).values():
+            weight.{frozen}
+    """)
+
 helper("""
 def torch_assign(tensor, values):
     tensor.data.copy_(torch.tensor(values))

@@ -10,7 +10,7 @@ from functools import lru_cache
 from opdiff.catalogue.weights import Weights
 from opdiff.errors import CaseError
 from opdiff.inputs import dtypes
-from opdiff.inputs.values import Call, Tensor, Use
+from opdiff.inputs.values import WEIGHTS, Call, Tensor, Use
 from opdiff.programs import layer_helpers
 from opdiff.programs.dialects import Dialect
 from opdiff.programs.gradients import GRADIENTS, differentiated
@@ -75,13 +75,15 @@ class LayerCode:
         return self._ready(), [*steps, f'{{"{OUTPUT}": {expression}, "{STATE}": {state}}}']
 
     def backward(self, variables: Sequence[str]) -> list[str]:
-        name = self._dialect.name
+        name, manner = self._dialect.name, self._call.manner
         if not self._layer.shapes_of:
-            return [*self._ready(), *differentiated(name, self._steps, variables)]
+            return [*self._ready(), *differentiated(name, self._steps, variables, manner.twice)]
+        freezing = [] if manner.only in ("", WEIGHTS) else [f"{name}_freeze(layer)"]
         found = f'result["{GRADIENTS}"]'
         return [
             *self._ready(),
-            *differentiated(name, self._steps, variables, f"{name}_trained(layer)"),
+            *freezing,
+            *differentiated(name, self._steps, variables, manner.twice, f"{name}_trained(layer)"),
             f"{found} = {{name: {found}[name] for name in {list(variables)}}}"
             f" | in_torch_layout({found}, shapes, names)",
         ]

@@ -8,6 +8,7 @@ import numpy as np
 
 from opdiff.catalogue.registry import SYMBOLS
 from opdiff.errors import CaseError
+from opdiff.inputs import periods
 from opdiff.inputs.dtypes import Data, is_inexact
 from opdiff.inputs.values import Array, DType, Image, Spread, Symbol, Tensor
 from opdiff.programs.dialects import Dialect
@@ -27,6 +28,10 @@ class Literals:
         """The variables that could have a gradient."""
         self.on_host: Collection[str] = ()
         """The arguments whose tensor is moved to the CPU."""
+
+    @property
+    def framework(self) -> str:
+        return self._dialect.name
 
     def write(self, name: str, value: Any) -> str:
         match value:
@@ -57,7 +62,7 @@ class Literals:
                 )
             case float() if not math.isfinite(value):
                 return f'float("{value}")'
-            case None | bool() | int() | float() | complex() | str():
+            case None | bool() | int() | float() | complex() | str() | range():
                 return repr(value)
         if value is ...:
             return "..."
@@ -88,6 +93,8 @@ class Literals:
     def _construct(self, data: str, value: Tensor | Array | Image) -> str:
         if isinstance(value, Image):
             return f"Image.fromarray({data})"
+        if isinstance(value, Array) and value.is_scalar:
+            return f"{data}[()]"
         if isinstance(value, Array) or self._tensors_as_arrays:
             return f"{data}.copy()"
         dialect = self._dialect
@@ -102,6 +109,8 @@ def array_literal(data: Data) -> str:
     """Source text that rebuilds `data` bit for bit."""
     if data.size == 0:
         return f'np.zeros({data.shape}, dtype="{data.dtype.name}")'
+    if (period := periods.shortest(data)).size < data.size:
+        return f"np.resize({array_literal(period)}, {data.shape})"
     return f'np.array({_nested(data)}, dtype="{data.dtype.name}")'
 
 

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from opdiff.inputs.dtypes import Data
-from opdiff.inputs.values import Call, Tensor
+from opdiff.inputs.values import USUAL, Call, Tensor
 from opdiff.programs import views
 from opdiff.programs.compiling import compiled
 from opdiff.programs.dialects import Dialect
@@ -76,14 +76,16 @@ class Side:
     def backward(self, call: Call, variables: Collection[str]) -> Program:
         """The gradients for those of `variables` that the call has, and for a layer's weights."""
         literals, steps = self._written(call)
+        only = call.manner.only
         chosen = [name for name in literals.inexact if name in variables]
+        chosen = [name for name in chosen if only in ("", name, name.rstrip("0123456789"))]
         # No framework lets a call overwrite the very tensor that is being differentiated.
         receiver = self._receiver(call, literals)
         copy = [f"{receiver} = {receiver} * 1"] * (receiver in chosen)
         if self.layer:
             lines = self._layer_code(call, [*steps[:-1], *copy, steps[-1]]).backward(chosen)
         else:
-            lines = differentiated(self.dialect.name, [*copy, *steps], chosen)
+            lines = differentiated(self.dialect.name, [*copy, *steps], chosen, call.manner.twice)
         return self._assembled(call, literals, lines)
 
     def initial(self, call: Call, seed: int) -> Program:
@@ -108,10 +110,22 @@ class Side:
 
     def _written(self, call: Call) -> tuple[Literals, list[str]]:
         literals = Literals(self.dialect, self.tensors_as_arrays)
-        steps = self.spelling.write(call, literals)
+        if call.manner.has_out and not self.dialect.takes_out:
+            call = call.map(lambda value: value)
+            call.manner = USUAL
+        *lines, expression = self.spelling.write(call, literals)
+        last = self._with_writes(call, literals, expression)
         if self.compiles:
-            steps = compiled(self.dialect, steps, literals.variables)
-        return literals, steps
+            return literals, compiled(self.dialect, [*lines, *last], literals.variables, len(last))
+        return literals, [*lines, *last]
+
+    def _with_writes(self, call: Call, literals: Literals, expression: str) -> list[str]:
+        first = next(iter(call.arguments), "")
+        if call.manner.writes == "to a view" and self._receiver(call, literals):
+            return [f"base = {first}[None] * 1", f"{first} = base[0]", expression, "base"]
+        if call.manner.writes == "to the result" and not self.in_place:
+            return [f"{first} = {first} * 1", f"y = {expression}", "y.add_(y * 1)", f"{first} * 1"]
+        return [expression]
 
     def _layer_code(self, call: Call, lines: list[str]) -> LayerCode:
         assert self.layer

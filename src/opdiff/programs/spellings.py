@@ -12,10 +12,16 @@ from opdiff.catalogue.forms import is_method
 from opdiff.catalogue.model import Case, Host
 from opdiff.catalogue.signature import Signature
 from opdiff.inputs.values import Call, Spread
+from opdiff.programs.helpers import helper
 from opdiff.programs.keywords import with_keywords
 from opdiff.programs.literals import Literals
 
 _SUBSCRIPT = re.compile(r"\[\$(\w+)\]")
+
+helper("""
+def $lib_blank(result):
+    return tuple(map($lib_blank, result)) if isinstance(result, tuple) else $lib.zeros_like(result)
+""")
 
 
 @dataclass(frozen=True)
@@ -31,6 +37,8 @@ class Bound:
     built: str = "apply"
     """The variable that holds a layer or transform."""
     host: Host = field(default=Host(), repr=False)
+    guessed: tuple[str, ...] = ()
+    """The renames of a pair that its table calls a drop-in, so that a porter would not know."""
 
     def write(self, call: Call, literals: Literals) -> list[str]:
         """Source lines, the last of which is the result's expression."""
@@ -38,19 +46,7 @@ class Bound:
 
     def _lines(self, call: Call, literals: Literals) -> list[str]:
         texts = {name: literals.write(name, value) for name, value in call.arguments.items()}
-        positional: list[str] = []
-        keywords: list[str] = []
-        for parameter in self.signature.parameters:
-            if parameter.name not in texts:
-                continue
-            name = self.renames.get(parameter.name, parameter.name)
-            fits = name not in self.positions or self.positions.index(name) == len(positional)
-            forced = parameter.positional_only or isinstance(call.arguments[parameter.name], Spread)
-            is_receiver = not positional and is_method(self.api)
-            if forced or is_receiver or (parameter.by_position and fits and not keywords):
-                positional.append(texts[parameter.name])
-            else:
-                keywords.append(f"{name}={texts[parameter.name]}")
+        positional, keywords = self._passed(call, texts)
 
         callee = self.api
         if is_method(self.api):
@@ -58,6 +54,9 @@ class Bound:
         if self.is_property:
             return [callee]
         expression = f"{callee}({', '.join(positional + keywords)})"
+        if call.manner.has_out:
+            filling = f"{callee}({', '.join([*positional, *keywords, 'out=out'])})"
+            return [f"out = {literals.framework}_blank({expression})", filling, "out"]
         if self.signature.inputs is None:
             return [expression]
         # After an input that is left out, the others go by keyword.
@@ -66,6 +65,28 @@ class Bound:
         named = (f"{self.renames.get(name, name)}={texts[name]}" for name in later)
         inputs = ", ".join([*(texts[name] for name in first), *named])
         return [f"{self.built} = {expression}", f"{self.built}({inputs})"]
+
+    def _passed(self, call: Call, texts: Mapping[str, str]) -> tuple[list[str], list[str]]:
+        """The arguments by position and by keyword. A manner of writing is kept to the letter."""
+        manner = call.manner
+        positional: list[str] = []
+        keywords: list[str] = []
+        for parameter in self.signature.parameters:
+            own, name = parameter.name, self.renames.get(parameter.name, parameter.name)
+            if own in manner.by_position:
+                positional.append(texts.get(own, str(parameter.default)))
+            elif own in texts and own in manner.by_keyword:
+                keywords.append(f"{own if own in self.guessed else name}={texts[own]}")
+            elif own in texts:
+                fits = name not in self.positions or self.positions.index(name) == len(positional)
+                forced = parameter.positional_only or isinstance(call.arguments[own], Spread)
+                is_receiver = not positional and is_method(self.api)
+                is_in_place = parameter.by_position and (fits or manner.by_position)
+                if forced or is_receiver or (is_in_place and not keywords):
+                    positional.append(texts[own])
+                else:
+                    keywords.append(f"{name}={texts[own]}")
+        return positional, keywords
 
 
 @dataclass(frozen=True)

@@ -145,7 +145,7 @@ class _Comparison:
         for finding in self._new.findings:
             if (was := olds.pop(finding.id, None)) is None:
                 arrivals.append(finding)
-            elif (was.severity, was.slight) != (finding.severity, finding.slight):
+            elif was.slight != finding.slight or (was.reach and was.severity != finding.severity):
                 yield self._succession(finding, [was])
         heirs = {id: self._heir(finding, arrivals) for id, finding in olds.items()}
         for finding in arrivals:
@@ -173,6 +173,7 @@ class _Comparison:
         outcome = outcome_in(self._old, finding)
         before = self._before.get(outcomes.input_key(finding.phase, finding.witness.call))
         has_differed = before and not outcomes.is_worse(_aspect_of(finding), _bare(before))
+        has_differed = has_differed and finding.circumstance != "kink"
         if (outcome and same_kind(outcome, finding.kind)) or (has_differed and outcome is None):
             note = Text("its input differed before too, under another finding")
             return self._of(finding, "changed", note)
@@ -186,6 +187,8 @@ class _Comparison:
             note = text("its input gave {a} before", a=Text(outcome))
         else:
             note = Text("the old run has no verdict on this very input")
+            if finding.id in self._new.unvouched:
+                return self._of(finding, "new", note)
             if self._old.unsteady and self._before and not any(self.of_inputs()):
                 # It comes upon other old faults each time, and the corpus shows no change.
                 steered = Text("stray memory steers the search of this pair")
@@ -212,6 +215,7 @@ class _Comparison:
 
     def _of(self, finding: Finding, section: Section, note: Text, is_worse: bool = False) -> Change:
         excuse = "the error is marginal" if finding.marginal else ALLOWANCES.get(finding.allowance)
+        excuse = "the gradient is another valid one" if finding.circumstance == "kink" else excuse
         if is_worse and excuse:
             note = text("{a}; {b}", a=note, b=Text(excuse))
         return Change.of(self._new, section, note, finding, fails=is_worse and not excuse)

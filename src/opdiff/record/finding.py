@@ -1,10 +1,12 @@
 """One way in which a pair differs. Its English is rendered from its data, for readers of JSON."""
 
+from collections.abc import Mapping
 from typing import Any, Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from opdiff.language.options import BY_KEYWORD, BY_POSITION
 from opdiff.language.text import Circumstance, Condition, Options, Phase, Text, text, verbatim
 from opdiff.language.translator import english
 
@@ -25,6 +27,8 @@ Kind = Literal[
 ]
 Severity = Literal["silent", "edge", "loud"]
 GRAVEST_FIRST: tuple[Severity, ...] = ("silent", "loud", "edge")
+Reach = Literal["", "models", "ordinary", "unusual"]
+"""Empty in a record from before findings were graded."""
 Fault = Literal["", "api", "device", "compiler", "unknown"]
 Allowance = Literal["", "stray memory", "earlier call", "processor"]
 
@@ -82,6 +86,14 @@ class Finding(Struct, kw_only=True):
     id: str
     kind: Kind
     severity: Severity
+    reach: Reach = ""
+    """The most ordinary call that shows it: one that real models make, an ordinary one, or none."""
+    models: list[str] = []
+    """The recorded models whose calls show it."""
+    size: float = 1.0
+    """Its error on that call, as a share of the largest element; 1 where it has no number."""
+    documented: bool = False
+    """The vendor's page tells of this very difference."""
     when: str = ""
     summary: str = ""
     conditions: list[Options]
@@ -161,11 +173,27 @@ class Finding(Struct, kw_only=True):
         return text("{a}: {b}", a=self.place, b=difference) if self.place else difference
 
     @property
+    def is_ordinary(self) -> bool:
+        """An ordinary call gives an error, or a wrong result that matters."""
+        return self.severity != "edge" and self.reach != "unusual"
+
+    @property
+    def is_of_spelling(self) -> bool:
+        """It needs torch's order of optional arguments, or torch's keywords."""
+        return not self.witness.choices.keys().isdisjoint((BY_POSITION, BY_KEYWORD))
+
+    @property
     def is_fatal(self) -> bool:
         """In a pair that touches stray memory, a death is a matter of luck."""
         return self.kind in ("crash", "hang")
 
-    def covers(self, choices: dict[str, str]) -> bool:
+    def under(self, condition: Condition) -> "Finding":
+        """The same finding, with a truer condition."""
+        data = {"conditions": condition.requires, "exceptions": condition.unless}
+        own = replace(self, circumstance=condition.circumstance, **data)
+        return replace(own, when=english(own.worded), unless=english.exceptions(own.exceptions))
+
+    def covers(self, choices: Mapping[str, str]) -> bool:
         """Whether an input with all these choices lies under one of its conditions."""
         return any(
             all(choices.get(name) in labels for name, labels in options.items())

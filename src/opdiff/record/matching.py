@@ -49,6 +49,7 @@ def _can_vouch(known: Finding, found: Finding) -> bool:
         same_kind(known.kind, found.kind)
         and known.phase == found.phase
         and known.slight <= found.slight
+        and (known.circumstance == "kink") == (found.circumstance == "kink")
         and known.explored <= found.explored
     )
 

@@ -124,6 +124,10 @@ class VendorClaim(Struct):
     """The ids of the findings that contradict the claim or confirm its difference."""
     grounds: Text | None = None
     """`because` as data."""
+    extent: Literal["", "ordinary calls", "corners"] = ""
+    """Where a claim that is contradicted fails."""
+    left_out: list[str] = []
+    """For `differs`: the ids of the findings on ordinary calls that its page does not tell of."""
 
 
 class Example(Struct):
@@ -165,6 +169,8 @@ class PairResult(Struct, kw_only=True):
     """What fresh processes did not repeat. It never fails a run."""
     intermittent: list[str] = []
     """`flukes` in words."""
+    unvouched: list[str] = []
+    """The ids of findings on inputs that the baseline never ran. They fail nothing."""
     gone: list[Gone] = []
     baseline_status: Status | None = None
     borrowed_baseline: str = ""
@@ -240,7 +246,8 @@ class PairResult(Struct, kw_only=True):
         """Without what holds only against the baseline that its run had."""
         findings = [replace(finding, new=False) for finding in self.findings]
         pair = replace(self, findings=findings, changes=[], evidence={}, gone=[], searched=False)
-        return replace(pair, flukes=[], intermittent=[], baseline_status=None, borrowed_baseline="")
+        pair = replace(pair, flukes=[], intermittent=[], unvouched=[])
+        return replace(pair, baseline_status=None, borrowed_baseline="")
 
 
 class Member(Struct):

@@ -16,6 +16,8 @@ import msgspec
 from opdiff.language.text import Phase, Text, text
 
 AGREES, MARGINAL, INCONCLUSIVE = "agrees", "marginal", "inconclusive"
+KINK = "kink"
+"""Another valid gradient. It is a finding, but no regression."""
 UNJUDGED = "unjudged"
 """torch gave nothing to hold the target to."""
 ANY = "any"
@@ -24,7 +26,7 @@ DAMAGE = frozenset({"crash", "mutation value"})
 Allowed = dict[str, set[str]]
 """By an input's key."""
 
-_HARMLESS = frozenset({AGREES, MARGINAL, INCONCLUSIVE, UNJUDGED})
+_HARMLESS = frozenset({AGREES, MARGINAL, INCONCLUSIVE, UNJUDGED, KINK})
 _WRONG_NUMBERS = ("value", "nonfinite", "accuracy")
 _ALSO_ALLOWS = {
     # A wrong kernel gives a wrong number on one processor and NaN on the next.
@@ -40,6 +42,7 @@ _ALSO_ALLOWS = {
 _WORDS = {
     AGREES: "agreement",
     MARGINAL: "a marginal error",
+    KINK: "another valid gradient",
     INCONCLUSIVE: "no verdict",
     UNJUDGED: "no verdict",
     "accuracy": "a slight error",
@@ -102,7 +105,8 @@ def differs(outcome: str) -> bool:
 
 def aspects_in(outcome: str) -> set[str]:
     """Those in which it differs, for whichever argument."""
-    return {part.partition(":")[0] for part in outcome.split() if differs(part)}
+    parts = (part for part in outcome.split() if differs(part) or part.startswith(KINK))
+    return {part.partition(":")[0] for part in parts}
 
 
 def is_damage(outcome: str) -> bool:

@@ -72,7 +72,7 @@ class PairCheck:
         has_kernel = before.status in RAN or len(accepted) > len(inputs)
         if has_kernel:
             singles = corpus.space.singles.values() if self._pair.case.has_weights else ()
-            initial = (corpus.of("initial", sample) for sample in dict.fromkeys(singles))
+            initial = (corpus.of("initial", s) for s in dict.fromkeys(singles) if not s.extras)
             inputs = self._inputs(port, [item for item in initial if item.key in accepted])
         if not Recognition(check, expected, accepted).holds(inputs):
             return None
@@ -86,7 +86,8 @@ class PairCheck:
         # happened to run before it.
         worker.isolate()
         worker.unrepeated_deaths.clear()
-        samples = [item.sample for item in corpus.singles if item.phase == "forward"]
+        plain = [item for item in corpus.singles if not item.sample.extras]
+        samples = [item.sample for item in plain if item.phase == "forward"]
         bench = Bench(documented_port(self._ports(), samples))
         check = Check(self._pair, bench, self._pool, self.stored)
         support.plainest_verdict(bench.forward, corpus.space)
@@ -97,26 +98,31 @@ class PairCheck:
         initial = []
         if isinstance(trials := bench.trials("initial"), Initial):
             initial = [corpus.of("initial", s) for s in trials.samples(corpus.space)]
-        plain = [*corpus.singles, *initial[:_CONSTRUCTORS]]
+        plain += initial[:_CONSTRUCTORS]
         check.run(inputs := self._inputs(bench.forward, initial[:_CONSTRUCTORS]))
         if self._known is None or before.status not in (*RAN, "unsupported"):
             return check, inputs
         expected = Expectations(self._pair, corpus, self._known)
         if not expected.stored:
             self.implied = expected, plain
-        check.settle(expected, inputs if expected.stored else plain)
-        return check, inputs if expected.stored or self._options.is_wanted else plain
+        check.settle(expected, inputs)
+        return check, inputs
 
     @property
     def _first_inputs(self) -> list[Input]:
         """Those that tell whether the target has a kernel at all."""
-        return [item for item in self._corpus.singles if item.phase == "forward" and not item.risk]
+        return [
+            item
+            for item in self._corpus.singles
+            if item.phase == "forward" and not item.risk and not item.sample.extras
+        ]
 
     def _inputs(self, port: Trials, initial: list[Input]) -> list[Input]:
         corpus = self._corpus
         shared = corpus.singles
         if self._options.depth is not Depth.SINGLES:
             shared = corpus.whole if port.worker.device == "cpu" else corpus.on_a_card
+            shared = [*shared, *corpus.of_models(self._pair.torch_api)]
         if port.is_large:
             # Judging a network's gradients takes gigabytes, so they are left to the search.
             shared = [item for item in shared if item.phase == "forward"]

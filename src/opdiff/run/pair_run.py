@@ -11,10 +11,11 @@ from opdiff.check.corpus import Corpus, Input
 from opdiff.check.expectations import Known, is_under, stray_findings
 from opdiff.check.findings import Findings
 from opdiff.check.fingerprints import sealed
+from opdiff.check.grades import Grades
 from opdiff.check.variation import allow_what_varies
 from opdiff.check.witnesses import replayed
 from opdiff.language.translator import english
-from opdiff.oracle.verdict import Aspect, Note
+from opdiff.oracle.verdict import Aspect
 from opdiff.programs.binding import Installed
 from opdiff.programs.spellings import Bound
 from opdiff.record import outcomes
@@ -110,10 +111,18 @@ class PairRun:
             has_new_kernel = before.status == "unsupported" and not refusal
             is_unknown = before.status not in (*RAN, "unsupported") or before.bare
             self._replay(check, stored)
+            grades = Grades(self._pair, self._corpus, check.bench)
+            new = [item for item in inputs if item.key not in self._checking.stored]
+            is_graded = all(finding.reach for finding in before.findings) and not new
             if self._options.is_wanted or is_unknown or has_new_kernel or has_lost or check.changed:
-                forward = self._search(check, findings, inputs)
+                forward = self._search(check, findings, inputs, grades)
             else:
                 self._take_over(check)
+                if not is_graded:
+                    self._extend(check, findings, inputs, new, grades)
+            result.findings = findings.all()
+            if result.searched or not is_graded:
+                self._grade(check, findings, inputs, grades)
             self._finish(check, findings, forward)
         result.status = "diverges" if result.findings else "agrees"
         if refusal and not result.findings:
@@ -141,7 +150,9 @@ class PairRun:
             if gave:
                 self._result.replayed[id] = gave
 
-    def _search(self, check: Check, findings: Findings, inputs: list[Input]) -> Trials:
+    def _search(
+        self, check: Check, findings: Findings, inputs: list[Input], grades: Grades
+    ) -> Trials:
         result, options, known = self._result, self._options, self._known
         if known and not known.same_build:
             # Another build must show again that an input varies.
@@ -149,15 +160,52 @@ class PairRun:
             check.allowed |= {item.key: {check.seen[item]} for item in anew}
         varying = [item for item in inputs if outcomes.ANY in check.allowed.get(item.key, ())]
         if options.depth is not Depth.SINGLES and not (check.is_quick and self._is_same_build):
-            varying = allow_what_varies(check, self._pool, self._before.unsteady)
-        leads = [lead for item in inputs if (lead := self._lead(check, findings, item)).aspects]
+            varying = allow_what_varies(check, self._pool, self._before.unsteady, check.seen)
+        leads = self._leads(check, findings, inputs, grades)
         forward = check.bench.moved_to(self._pool.main).forward
         if check.is_quick and not self._before.unsteady:
             forward.ahead |= check.bench.forward.ahead
         for trials, divergence in PairSearch(forward, options, result).run(leads):
-            findings.add(trials, divergence, varying)
+            # An extra option is in the corpus, so a change on it fails the run as an input.
+            findings.add(trials, divergence, varying, gates=not divergence.witness.extras)
         result.searched = True
         return forward
+
+    def _extend(
+        self,
+        check: Check,
+        findings: Findings,
+        inputs: list[Input],
+        new: list[Input],
+        grades: Grades,
+    ) -> None:
+        """Explains what the corpus has gained since the baseline, with no search beyond it."""
+        varying = allow_what_varies(check, self._pool, self._before.unsteady, set(new))
+        steady = [item for item in inputs if outcomes.ANY not in check.allowed.get(item.key, ())]
+        leads = self._leads(check, findings, steady, grades)
+        self._pool.main.isolate()
+        search = PairSearch(check.bench.forward, self._options, self._result)
+        for trials, divergence in search.extend(leads, findings.causes()):
+            findings.add(trials, divergence, varying, gates=False)
+
+    def _grade(self, check: Check, findings: Findings, inputs: list[Input], grades: Grades) -> None:
+        seen = ((item, check.seen.get(item, outcomes.AGREES)) for item in inputs)
+        of_models = [item for item, gave in seen if item.sample.models and outcomes.differs(gave)]
+        for item in of_models:
+            for trials, divergence in grades.unexplained(item, findings.all()):
+                findings.add(trials, divergence, [], gates=False)
+        self._result.findings = grades.graded(findings.all(), of_models)
+
+    def _leads(
+        self, check: Check, findings: Findings, inputs: list[Input], grades: Grades
+    ) -> list[Lead]:
+        """A model's call has no options, so the sample that is most like it stands in."""
+        leads = [lead for item in inputs if (lead := self._lead(check, findings, item)).aspects]
+        return [
+            lead._replace(sample=grades.twin(lead.sample)) if lead.sample.models else lead
+            for lead in leads
+            if lead.phase != "initial"
+        ]
 
     def _lead(self, check: Check, findings: Findings, item: Input) -> Lead:
         """What the input shows, but for what it did in the baseline too and a finding tells of."""
@@ -165,7 +213,11 @@ class PairRun:
         aspects = {aspect for aspect in KINDS if aspect.value in differing}
         if item.key in self._checking.stored and item not in check.changed:
             kinds = {aspect: kind_of(aspect, item.sample, item.phase) for aspect in aspects}
-            aspects = {a for a, kind in kinds.items() if not findings.has_known(kind, item.phase)}
+            aspects = {
+                aspect
+                for aspect, kind in kinds.items()
+                if not findings.has_known(kind, item.phase, aspect is Aspect.KINK)
+            }
         return Lead(item.phase, item.sample, frozenset(aspects))
 
     def _take_over(self, check: Check) -> None:
@@ -182,11 +234,10 @@ class PairRun:
         result.computed_on = support.places(checked)
         if backward := check.bench.trials("backward"):
             result.gradients_compared = support.gradients_compared(backward)
-            result.notes |= support.counts_of(Note.SUBGRADIENT, backward)
 
     def _finish(self, check: Check, findings: Findings, forward: Trials) -> None:
         pair, result, corpus = self._pair, self._result, self._corpus
-        result.findings = findings.all()
+        result.unvouched = findings.unvouched
         stray = stray_findings(result.findings, corpus)
         for item in check.seen.keys() - check.changed:
             if item.sample is not corpus.space.plainest and is_under(stray, item):
@@ -211,7 +262,7 @@ class PairRun:
     def _try_fix(self, check: Check, port: Trials | None) -> None:
         result = self._result
         is_same = self._is_same_build and (check.is_quick or not result.searched)
-        if is_same and check.is_quick and not result.searched:
+        if is_same and check.is_quick and not (result.searched or result.unvouched):
             return
         earlier = next((f.fix for f in self._before.findings if f.fix and is_same), None)
         fixes = FixCheck(self._pair, port, self._options.depth, earlier) if port else None

@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from opdiff.answers.claims import Evidence, judge_claim
+from opdiff.answers.disclosure import is_disclosed
 from opdiff.catalogue.model import Pair, Row
 from opdiff.catalogue.tables import usage
 from opdiff.check.corpus import Corpus
@@ -25,8 +26,8 @@ from opdiff.search.space import Space
 from opdiff.workers.pool import WorkerPool
 from opdiff.workers.worker import Worker
 
-_IN_USE = 5
-"""Model files."""
+_IN_USE = 2
+"""Recorded models."""
 
 
 class Runner:
@@ -89,6 +90,9 @@ class Runner:
             is_converted=bool(pair.port.call),
             namesake="" if pair.target_api else _namesake(pair, pool.main),
         )
+        for finding in result.findings:
+            is_converted = bool(pair.port.prescribed) and finding.documented
+            finding.documented = is_converted or is_disclosed(finding, pair.claims)
         result.claims = [judge_claim(claim, evidence) for claim in pair.claims]
         return result
 

@@ -5,7 +5,7 @@ from functools import partial
 
 from opdiff.inputs import dtypes
 from opdiff.inputs.choices import Sample
-from opdiff.inputs.values import Call, DType, Tensor
+from opdiff.inputs.values import WEIGHTS, Call, DType, Tensor
 from opdiff.language.text import Phase
 from opdiff.oracle.gradients import GradientJudge, gradients_in
 from opdiff.oracle.verdict import NUMERIC, Aspect, Verdict
@@ -18,12 +18,12 @@ from opdiff.search.search import Lead, Search
 from opdiff.search.trials import Trials
 from opdiff.workers.outcomes import Outcome, Returned
 
-WEIGHTS = "the weights"
 _MIXTURES = {Depth.SINGLES: 0, Depth.LIGHT: 30, Depth.FULL: 120}
 """How many samples with several unusual options are differentiated, beyond each option alone."""
 OF_VALUES = NUMERIC | {Aspect.SHAPE}
 _SUSPECTS = 25
 _REPEATS = 40
+_MOST_ELEMENTS = 500_000
 
 
 class Backward(Trials):
@@ -56,7 +56,9 @@ class Backward(Trials):
 
     def _is_differentiable(self, sample: Sample) -> bool:
         is_special = sample.is_invalid or sample.call.overwritten or self._policy(sample).is_random
-        return _returned_alike(self._forward.verdict(sample)) and not is_special
+        if is_special or not has_own_gradient(sample):
+            return False
+        return _returned_alike(self._forward.verdict(sample))
 
     def _is_for_target(self, sample: Sample, expected: Outcome) -> bool:
         return bool(gradients_in(expected))
@@ -164,6 +166,17 @@ def is_differentiable(forward: Trials) -> bool:
     if forward.side.tensors_as_arrays:
         return False
     return case.has_weights or bool(forward.reference.differentiable)
+
+
+def has_own_gradient(sample: Sample) -> bool:
+    """Another spelling has that of the usual one, and a real size's would take seconds to judge."""
+    if not sample.extras:
+        return True
+    manner = sample.call.manner
+    is_respelt = any(sample.offered[name].role == "manner" for name in sample.extras)
+    if is_respelt and not (manner.is_of_gradients or manner.writes):
+        return False
+    return sum(data.size for data in sample.call.arrays()) <= _MOST_ELEMENTS
 
 
 def gradient_samples(forward: Trials, depth: Depth, every_sample: bool = False) -> list[Sample]:

@@ -5,7 +5,7 @@ from opdiff.inputs.choices import Choice, Sample
 from opdiff.oracle.verdict import NUMERIC, Aspect
 from opdiff.search.region import Region
 
-_BY_LUCK = NUMERIC | {Aspect.SHAPE, Aspect.MUTATION, Aspect.STATE}
+_BY_LUCK = NUMERIC | {Aspect.SHAPE, Aspect.MUTATION, Aspect.STATE, Aspect.KINK}
 """Aspects in which a wrong implementation is right on some inputs by chance."""
 
 
@@ -30,9 +30,9 @@ class Cause:
         return any(choice.edges.issuperset(requires[name]) for name, choice in self.choices.items())
 
     def explains(self, aspect: Aspect, sample: Sample) -> bool:
-        if {aspect, self.aspect} <= NUMERIC and self.witness.call.overwritten:
+        if {aspect, self.aspect} <= NUMERIC and self.witness.call.probes_for_view:
             # A copy where torch has a view is one fault, whatever the elements are.
-            return bool(sample.call.overwritten)
+            return sample.call.probes_for_view
         # A wrong result is slight on some inputs and overflows on others. The reverse does not
         # hold, and NaN in the input is a matter of its own.
         implied = aspect is Aspect.ACCURACY or (aspect is Aspect.NONFINITE and sample.is_ordinary)

@@ -5,12 +5,16 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence, Set
 from itertools import combinations
 
-from opdiff.inputs.choices import Choice, Item, Recipe, Sample, Source
+from opdiff.inputs.choices import Choice, Item, Recipe, Sample, Source, label_of, unmarked
+from opdiff.inputs.shapes import REAL_SIZES
 from opdiff.inputs.stream import stable_hash
+from opdiff.language.options import BY_KEYWORD, BY_POSITION
 from opdiff.search.region import Region
 from opdiff.search.space import Space
 
 _MOST_EXITS = 4
+_RESPELT = {BY_POSITION: 4, BY_KEYWORD: 2}
+"""So many options of each argument meet each spelling."""
 _SMALL_SPACE = 64
 """Up to this many options, every pair of them costs too little to leave any out."""
 
@@ -58,6 +62,7 @@ def cover(
     `barren` options yielded nothing alone, so they are not used as filling.
     """
     options = [item for item in space.singles if item[1] not in space.choice(item).alone]
+    options = [item for item in options if space.choice(item).has_rivals]
     # Long menus first: their pairs set the least number of samples, and the rest ride along.
     options.sort(key=lambda item: -len(space.choice(item).labels))
     roles = {item: space.choice(item).role for item in options}
@@ -106,6 +111,19 @@ def crowded(space: Space, barren: Collection[Item]) -> Iterator[Sample]:
     while True:
         yield (sample := space.generate(_Filling(Recipe(space.seed), coverage, barren)))
         coverage.add(sample)
+
+
+def with_extras(space: Space) -> Iterator[Sample]:
+    """Each argument in each spelling, and a real size along its own axis."""
+    for item, sample in space.singles.items():
+        choice = space.choice(item)
+        is_given = choice.role == "argument" and sample.is_ordinary and not sample.extras
+        for name, count in _RESPELT.items() if is_given else ():
+            if name in sample.offered and item[1] in choice.labels[:count]:
+                yield space.sample(sample.recipe.choosing(name, sample.offered[name].labels[-1]))
+        if item[1] in REAL_SIZES and "dim" in sample.offered:
+            axis = 0 if unmarked(REAL_SIZES[item[1]])[0] > 2 else -1
+            yield space.sample(sample.recipe.choosing("dim", label_of(axis)))
 
 
 def _is_essential(space: Space, first: Item, second: Item) -> bool:

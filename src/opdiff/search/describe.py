@@ -31,7 +31,8 @@ def write_finding(
     condition = divergence.condition
     cause = condition.requires or english(as_worded(condition, divergence.kind))
     phase = [divergence.phase] * (divergence.phase != "forward")
-    parts = [pair.name, divergence.kind, cause, divergence.explored, *phase]
+    apart = [aspect.value] * (condition.circumstance in ("kink", "model call"))
+    parts = [pair.name, divergence.kind, cause, divergence.explored, *phase, *apart]
     identity = json.dumps(parts, sort_keys=True)
     place = _place(difference.path, divergence.phase, pair.case.has_weights)
     other = pair.target_api or f"opdiff's own recipe for {pair.target}"
@@ -49,6 +50,10 @@ def write_finding(
     stored = Call(inputs_file=inputs_file) if inputs_file else witness.call
     recipe = witness.recipe
     earlier = encode_call(divergence.earlier.call) if divergence.earlier else None
+    outcomes = [verdict.expected, verdict.actual]
+    if difference.variable:
+        outcomes = [*trials.after(witness, difference.variable)]
+    expected, actual = (printing.evidence(outcome, difference) for outcome in outcomes)
     return Finding(
         id=hashlib.sha256(identity.encode()).hexdigest()[:12],
         kind=divergence.kind,
@@ -62,12 +67,13 @@ def write_finding(
         place=place,
         tensor=str(difference.path[-1]) if difference.path and phase else "",
         witness=Witness(encode_call(stored), dict(recipe.choices), recipe.seed, earlier),
+        size=float(f"{difference.size:.1e}"),
         slight=aspect is Aspect.ACCURACY,
         explored=divergence.explored,
         phase=divergence.phase,
         call=printing.call_text(witness.call, trials.side.call_text(witness.call)),
-        expected=printing.outcome_text(verdict.expected),
-        actual=printing.outcome_text(verdict.actual),
+        expected=expected,
+        actual=actual,
         reproducer=reproducer.source(),
         marginal=marginal,
         torch_rejects=isinstance(verdict.expected, Raised),

@@ -25,6 +25,7 @@ KINDS: dict[Aspect, Kind] = {
     Aspect.NONFINITE: "nonfinite",
     Aspect.DISTRIBUTION: "distribution",
     Aspect.STATE: "state",
+    Aspect.KINK: "gradient",
 }
 
 
@@ -52,7 +53,7 @@ class Divergence:
 def kind_of(aspect: Aspect, witness: Sample, phase: Phase = "forward") -> Kind:
     if phase == "backward" and (aspect in NUMERIC or aspect is Aspect.SHAPE):
         return "gradient"
-    if aspect in NUMERIC and witness.call.overwritten:
+    if aspect in NUMERIC and witness.call.probes_for_view:
         return "mutation"
     if KINDS[aspect] == "value":
         numbers = np.array([leaf for leaf in witness.call.leaves() if isinstance(leaf, float)])
@@ -68,6 +69,7 @@ def severity_of(aspect: Aspect, difference: Difference, needs_edge_input: bool) 
         needs_edge_input
         or aspect in (Aspect.DTYPE, Aspect.FORM, Aspect.ACCEPTS)
         or not difference.in_domain
+        or difference.negligible
         # A float64 result of float32's precision: in effect, only the dtype differs.
         or difference.single_precision
     )

@@ -37,11 +37,7 @@ class FixCheck:
 
     def fix_for(self, witness: Sample, phase: Phase) -> Fix | None:
         """The fix, if it agrees with torch in every aspect on this witness."""
-        trials = trials_for(phase, fixed(self._pair, self._port))
-        verdict = trials.verdict(witness) if trials else None
-        if not verdict or not verdict.judged:
-            return None
-        if not all(difference.marginal for difference in verdict.differences.values()):
+        if not cures(fixed(self._pair, self._port), witness, phase):
             return None
         self._fix = self._fix or self._searched()
         return self._fix
@@ -60,10 +56,17 @@ class FixCheck:
         return fix
 
 
-def fixed(pair: Pair, port: Trials) -> Trials:
-    """The pair's fix in the place of its documented call."""
-    assert pair.port.fix
-    code = naming(pair.port.fix, pair.target_api)
+def cures(forward: Trials, witness: Sample, phase: Phase) -> bool:
+    trials = trials_for(phase, forward)
+    verdict = trials.verdict(witness) if trials else None
+    return bool(
+        verdict and verdict.judged and all(d.marginal for d in verdict.differences.values())
+    )
+
+
+def fixed(pair: Pair, port: Trials, other_code: str = "") -> Trials:
+    """The pair's fix, or other code, in the place of its documented call."""
+    code = naming(other_code or pair.port.fix or "", pair.target_api)
     side = replace(port.side, spelling=Templated(pair.case.signature, code))
     if side.layer and pair.port.fix_weights:
         side = replace(side, layer=replace(side.layer, weights=pair.port.fix_weights))

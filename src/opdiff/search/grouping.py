@@ -32,6 +32,10 @@ def group(causes: Sequence[Cause], space: Space, trials: Trials) -> list[Diverge
 def _is_variant(cause: Cause, first: Cause, trials: Trials) -> bool:
     if kind_of(cause.aspect, cause.witness) != kind_of(first.aspect, first.witness):
         return False
+    if (cause.aspect is Aspect.KINK) != (first.aspect is Aspect.KINK):
+        return False
+    if cause.witness.extras != first.witness.extras:
+        return False
     ours, theirs = cause.region.requires, first.region.requires
     if ours == theirs:
         return True
@@ -40,7 +44,9 @@ def _is_variant(cause: Cause, first: Cause, trials: Trials) -> bool:
     # What only the nightly profile finds must not change what the `ci` profile reports.
     if graver or grosser or cause.explored != first.explored:
         return False
-    if _is_mirror(ours, theirs):
+    if _is_mirror(ours, theirs) or cause.aspect is Aspect.KINK:
+        return True
+    if cause.witness.call.manner.by_position or cause.witness.call.manner.by_keyword:
         return True
     if cause.aspect in (Aspect.RAISES, Aspect.ACCEPTS):
         return len({symptom(trials, c.aspect, c.witness) for c in (cause, first)}) == 1
@@ -107,6 +113,8 @@ def _divergence(members: Sequence[Cause], space: Space, trials: Trials) -> Diver
     circumstance: Circumstance = "mostly" if unless and not conditions[0] else ""
     if lead.explored and (recipe.sizes or recipe.elements or recipe.seed != space.seed):
         circumstance = "some sizes"
+    if lead.aspect is Aspect.KINK:
+        circumstance = "kink"
     return Divergence(
         lead.aspect,
         smallest_witness(space, trials, lead),

@@ -1,5 +1,7 @@
 """Compares the weights that a new layer starts with."""
 
+from dataclasses import replace
+
 from opdiff.catalogue.policy import POOLED, Policy
 from opdiff.inputs.choices import Sample
 from opdiff.inputs.values import Call
@@ -26,11 +28,17 @@ class Initial(Trials):
         self._forward = forward
 
     def divergence(self) -> Divergence | None:
-        """The first, since a rule of initialisation differs for all arguments or for none."""
-        for sample in self.samples(self.reference.space)[:_MOST_CONSTRUCTORS]:
-            if self.verdict(sample).shows(Aspect.DISTRIBUTION):
-                return support.as_drawn(Aspect.DISTRIBUTION, sample, "silent", self.phase)
-        return None
+        """One for all the shapes that show it. If the plainest do, it holds for any."""
+        samples = self.samples(self.reference.space)[:_MOST_CONSTRUCTORS]
+        found = (
+            support.as_drawn(Aspect.DISTRIBUTION, sample, "edge", self.phase)
+            for sample in samples
+            if self.verdict(sample).shows(Aspect.DISTRIBUTION)
+        )
+        first = next(found, None)
+        if first is None or first.witness is samples[0]:
+            return first
+        return replace(first, variants=[other.condition.requires[0] for other in found])
 
     def samples(self, space: Space) -> list[Sample]:
         """One for each set of the weights' shapes."""
@@ -38,7 +46,8 @@ class Initial(Trials):
         assert self.side.layer.shapes_of
         by_shapes: dict[str, Sample] = {}
         for sample in space.singles.values():
-            if sample.is_ordinary and self._forward.verdict(sample).shows(Aspect.STATE) is not None:
+            is_plain = sample.is_ordinary and not sample.extras
+            if is_plain and self._forward.verdict(sample).shows(Aspect.STATE) is not None:
                 by_shapes.setdefault(repr(self.side.layer.shapes_of(sample.call)), sample)
         return list(by_shapes.values())
 

@@ -1,14 +1,16 @@
 """The search of one pair: its plan, then what the corpus shows beyond that."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from opdiff.inputs.choices import Recipe, Sample
-from opdiff.language.text import Condition
+from opdiff.language.text import Condition, Phase
 from opdiff.language.translator import english
+from opdiff.oracle.verdict import Aspect
 from opdiff.record.matching import same_kind
 from opdiff.record.model import Example, PairResult
 from opdiff.search import support
+from opdiff.search.cause import Cause
 from opdiff.search.covering import Depth
 from opdiff.search.divergence import KINDS, Divergence, kind_of, severity_of
 from opdiff.search.phases import LaterPhases, trials_for
@@ -51,6 +53,14 @@ class PairSearch:
                 self._found.append(found)
                 yield found
 
+    def extend(self, leads: Sequence[Lead], given: Mapping[Phase, list[Cause]]) -> Iterator[Found]:
+        """Only reduces the leads that the given causes do not explain."""
+        for phase in dict.fromkeys(lead.phase for lead in leads):
+            if trials := trials_for(phase, self._forward):
+                search = Search(trials.reference.space, trials, given=given.get(phase, []))
+                search.follow(lead for lead in leads if lead.phase == phase)
+                yield from ((trials, found) for found in support.divergences(search))
+
     def _planned(self, leads: Sequence[Lead]) -> Iterator[Found]:
         forward, result = self._forward, self._result
         search = self._search = Search(forward.reference.space, forward)
@@ -80,7 +90,6 @@ class PairSearch:
         yield from list(later.divergences())
         self._result.gradients_compared = later.gradients_compared
         self._result.gaps += later.gaps
-        self._result.notes |= later.notes
 
     def _stored(self, leads: Sequence[Lead]) -> Iterator[Found]:
         """A witness may need its very sizes or values, which no condition can name."""
@@ -98,7 +107,7 @@ class PairSearch:
         if trials is None or support.is_refused(self._search, sample, trials.verdict(sample)):
             return
         for aspect, difference in trials.verdict(sample).differences.items():
-            if aspect in KINDS and not self._has(
+            if aspect in KINDS.keys() - {Aspect.KINK} and not self._has(
                 kind_of(aspect, sample, trials.phase), trials.phase
             ):
                 severity = severity_of(aspect, difference, not sample.is_ordinary)

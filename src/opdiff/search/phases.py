@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from opdiff.language.text import Condition, Phase
-from opdiff.oracle.verdict import Aspect, Note
+from opdiff.oracle.verdict import Aspect
 from opdiff.search import support
 from opdiff.search.backward import Backward, BackwardSearch, Repeated, is_differentiable
 from opdiff.search.covering import Depth
@@ -46,10 +46,6 @@ class LaterPhases:
     @property
     def gradients_compared(self) -> int:
         return support.gradients_compared(self._backward.trials) if self._backward else 0
-
-    @property
-    def notes(self) -> dict[str, int]:
-        return support.counts_of(Note.SUBGRADIENT, self._backward.trials) if self._backward else {}
 
     @property
     def gaps(self) -> list[Condition]:

@@ -4,8 +4,9 @@ import numpy as np
 
 from opdiff.inputs.dtypes import Data
 from opdiff.inputs.values import Array, Call, Image, Tensor
+from opdiff.oracle.verdict import Difference
 from opdiff.record.masking import masked
-from opdiff.workers.outcomes import Died, Outcome, Output, Raised
+from opdiff.workers.outcomes import Died, Outcome, Output, Raised, Returned
 
 _SHOWN_ELEMENTS = 60
 
@@ -37,6 +38,18 @@ def _elements_text(data: Data) -> str:
     return np.array2string(
         data, threshold=_SHOWN_ELEMENTS, separator=", ", formatter={"all": str}, max_line_width=70
     )
+
+
+def evidence(outcome: Outcome | None, difference: Difference) -> str:
+    """The outcome, or the input concerned, and the element that differs."""
+    shown = outcome_text(outcome)
+    if difference.variable:
+        return f"{difference.variable} after the call: {shown}"
+    leaf = outcome.output.at(difference.path) if isinstance(outcome, Returned) else None
+    if leaf and leaf.data is not None and 0 < len(difference.index) == leaf.data.ndim:
+        place = "".join(f"[{key!r}]" for key in difference.path) + str(list(difference.index))
+        return f"{shown}\nat {place}: {leaf.data[difference.index]!s}"
+    return shown
 
 
 def outcome_text(outcome: Outcome | None, with_values: bool = True) -> str:

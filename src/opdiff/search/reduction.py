@@ -102,7 +102,7 @@ class Reducer:
                 # But an error for every value of an argument is that argument's doing.
                 incidental &= choice.role != "argument" or self.aspect is not Aspect.RAISES
                 required = not incidental or shown[choice.labels[0]] is False
-            if required:
+            if required or name in witness.extras:
                 requires[name] = diverging
             elif agreeing:
                 unless[name] = agreeing
@@ -113,7 +113,10 @@ class Reducer:
     def _neighbour(self, witness: Sample, choice: Choice, label: str) -> Sample | None:
         """The witness with another option. None if that could tell nothing."""
         telling = label in choice.invalid and self.aspect in _SEEN_ON_INVALID_INPUT
+        telling |= choice.name in witness.extras and label in choice.extra
         if label == witness.choices[choice.name] or (label in choice.alone and not telling):
+            return None
+        if witness.extras and choice.name not in witness.recipe.choices:
             return None
         recipe = witness.recipe.choosing(choice.name, label)
         sample = self.space.sample(recipe)
@@ -126,8 +129,8 @@ def smallest_witness(space: Space, trials: Trials, cause: Cause) -> Sample:
     """The witness with the fewest elements, among the shapes and sizes that show the same."""
     wanted = symptom(trials, cause.aspect, cause.witness)
     best = cause.witness
-    if cause.aspect is Aspect.HANG:
-        # With fewer elements a near-endless loop may just finish.
+    if cause.aspect is Aspect.HANG or best.extras:
+        # With fewer elements a near-endless loop may just finish, and a real size is none.
         return best
 
     def needs(sample: Sample, name: str) -> bool:

@@ -61,14 +61,14 @@ class Reference:
             return self._answers[key]
 
         def run_in_float64(wide: Call) -> Outcome:
-            outcome = self._ask(in_float64(program_of(wide)))
+            outcome = self.ask(in_float64(program_of(wide)))
             if self._room <= 0:
                 # A kept answer keeps these runs too, which for a model's gradients take 1 GB.
                 self._answers.pop(key, None)
             return outcome
 
         has_room = self._room > 0 or key in self._ahead
-        outcome = self._ahead.pop(key, None) or self._ask(program_of(call))
+        outcome = self._ahead.pop(key, None) or self.ask(program_of(call))
         answer = outcome, Precise(call, run_in_float64)
         if has_room:
             self._answers[key] = answer
@@ -96,7 +96,7 @@ class Reference:
         program = in_float64(self.side.backward(widened(call), self.differentiable))
         moved = {f"{name}_data": program.arrays[f"{name}_data"] + by for name, by in moves.items()}
         arrays = {name: np.asarray(data) for name, data in moved.items()}
-        outcome = self._ask(replace(program, arrays={**program.arrays, **arrays}))
+        outcome = self.ask(replace(program, arrays={**program.arrays, **arrays}))
         if self._room > 0:
             self._moved[key] = outcome
         return outcome
@@ -125,7 +125,16 @@ class Reference:
 
     @property
     def _ordinary_singles(self) -> list[Sample]:
-        return [s for s in dict.fromkeys(self.space.singles.values()) if s.is_ordinary]
+        return [
+            s for s in dict.fromkeys(self.space.singles.values()) if s.is_ordinary and not s.extras
+        ]
+
+    def has_order_of(self, call: Call) -> bool:
+        """Whether torch takes the call's positional arguments for what the case means by them."""
+        real, last = list(self.installed.positions), call.manner.by_position[-1:]
+        if not last or last[0] not in real:
+            return True
+        return real.index(last[0]) == self.case.signature.names.index(last[0])
 
     def shapes_of(self, call: Call) -> Shapes:
         probe = self.side.probe(call)
@@ -148,7 +157,7 @@ class Reference:
             self._shapes[key] = {str(name): ast.literal_eval(item.text) for name, item in items}
         return self._shapes[key]
 
-    def _ask(self, program: Program) -> Outcome:
+    def ask(self, program: Program) -> Outcome:
         outcome = self._worker.run(program)
         if isinstance(outcome, Returned):
             self._room -= outcome.output.nbytes

@@ -83,6 +83,10 @@ class Ending:
                 return _ACCEPTS.format(name=name)
         helper, expected, actual, same = self._comparison(difference)
         lines = [f"{helper}expected = {expected}", f"actual = {actual}"]
+        if difference.event:
+            lines.append(f"print({f'The share of draws in which {difference.event}:'!r})")
+        elif difference.variable:
+            lines.append(f'print("{difference.variable} after the call:")')
         lines += ['print("torch:", expected)', f'print("{name}:", actual)']
         if self.aspect in NUMERIC and (at := _element(difference)):
             # numpy prints few digits, and leaves out the middle of a long array.

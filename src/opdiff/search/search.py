@@ -6,11 +6,12 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
+from opdiff.catalogue.manners import CONTAINER
 from opdiff.inputs.choices import Sample
 from opdiff.language.text import Phase
 from opdiff.oracle.verdict import NO_OUTPUT, Aspect, Verdict
 from opdiff.search.cause import Cause
-from opdiff.search.covering import Coverage, Depth, cover
+from opdiff.search.covering import Coverage, Depth, cover, with_extras
 from opdiff.search.reduction import Reducer
 from opdiff.search.region import Region
 from opdiff.search.space import Space
@@ -39,7 +40,15 @@ class Lead(NamedTuple):
 
 
 class Search:
-    def __init__(self, space: Space, trials: Trials, aspects: Set[Aspect] | None = None) -> None:
+    def __init__(
+        self,
+        space: Space,
+        trials: Trials,
+        aspects: Set[Aspect] | None = None,
+        given: Sequence[Cause] = (),
+    ) -> None:
+        """What the `given` causes explain is no news."""
+        self._given = given
         self._aspects = frozenset(Aspect) if aspects is None else aspects
         self.space = space
         self.trials = trials
@@ -52,8 +61,9 @@ class Search:
     def run_plan(self, depth: Depth) -> None:
         """Each option alone, then all pairs of options around what was found."""
         plainest = self.trials.verdict(self.space.plainest)
-        self.trials.run_ahead(self.space.singles.values())
-        for sample in self.space.singles.values():
+        singles = [*self.space.singles.values(), *with_extras(self.space)]
+        self.trials.run_ahead(singles)
+        for sample in singles:
             self.trials.verdict(sample)
         if not self.has_kernel():
             return
@@ -76,6 +86,24 @@ class Search:
                 self._absorb()
             if not any(cause.aspect in _HIDES_VALUES - NO_OUTPUT for cause in self.causes):
                 break
+        self._respell()
+
+    def _respell(self) -> None:
+        """Where one spelling raises and another works, what raised runs in the other."""
+        verdicts = self.trials.verdicts
+        raising = [s for s, v in verdicts.items() if v.shows(Aspect.RAISES) and s.is_ordinary]
+        for cause in [cause for cause in self.causes if cause.aspect is Aspect.RAISES]:
+            for name in (f"{argument}{CONTAINER}" for argument in cause.region.requires):
+                if choice := cause.witness.offered.get(name):
+                    alike = (
+                        cause.witness,
+                        *(s for s in raising if cause.explains(cause.aspect, s)),
+                    )
+                    others = (
+                        self.space.sample(s.recipe.choosing(name, choice.labels[-1])) for s in alike
+                    )
+                    if _tells(self.trials.verdict(next(others)), NO_OUTPUT):
+                        self.run_samples(list(others))
 
     def run_samples(self, samples: Sequence[Sample]) -> None:
         """Samples that another search has planned."""
@@ -94,7 +122,7 @@ class Search:
                 self.explain(self.space.sample(sample.recipe))
 
     def _is_explained(self, aspect: Aspect, sample: Sample) -> bool:
-        return any(cause.explains(aspect, sample) for cause in self.causes)
+        return any(cause.explains(aspect, sample) for cause in (*self._given, *self.causes))
 
     def explore(self) -> None:
         """The `nightly` profile's addition. Hypothesis stops at a failure, so it is restarted."""
@@ -135,7 +163,8 @@ class Search:
             if sum(cause.aspect is aspect for cause in self.causes) == MOST_CAUSES:
                 self.cut_short.add(aspect)
                 continue
-            cause = Reducer(self.space, self.trials, aspect, self.causes).cause_of(sample)
+            known = [*self._given, *self.causes]
+            cause = Reducer(self.space, self.trials, aspect, known).cause_of(sample)
             self.causes.append(replace(cause, explored=self._explored))
 
     def _unexplained(self, sample: Sample) -> list[Aspect]:

@@ -63,11 +63,6 @@ def gradients_compared(backward: Trials) -> int:
     return sum(Aspect.VALUE in v.judged and Note.INCONCLUSIVE not in v.notes for v in verdicts)
 
 
-def counts_of(note: Note, trials: Trials) -> dict[str, int]:
-    count = sum(note in verdict.notes for verdict in trials.verdicts.values())
-    return {note.value: count} if count else {}
-
-
 def is_refused(search: Search, sample: Sample, verdict: Verdict) -> bool:
     return _is_refused(sample, verdict, [c for c in search.causes if _is_limit(search, c)])
 

@@ -1,12 +1,13 @@
 """Runs samples on both sides and keeps the verdicts."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property, partial
 
 from opdiff.catalogue.policy import Policy
 from opdiff.errors import CaseError
 from opdiff.inputs.choices import Sample
-from opdiff.inputs.values import Call
+from opdiff.inputs.values import USUAL, Call
 from opdiff.language.text import Phase
 from opdiff.oracle.distribution import MORE_DRAWS
 from opdiff.oracle.judge import Judge, is_an_answer
@@ -28,6 +29,7 @@ FIRST_DRAWS = 10
 """Draws are seeded, so a change in their distribution shows in the bits of the first."""
 _LARGE = 5
 """Of a program's effort."""
+_UNUSABLE = NO_OUTPUT | {Aspect.STRUCTURE, Aspect.FORM, Aspect.SHAPE}
 Ahead = dict[tuple[Phase, Sample], Outcome]
 
 
@@ -122,6 +124,14 @@ class Trials:
         """torch's program and the target's, as they ran."""
         return self._torch_program(sample, sample.call), self._program(sample, earlier)
 
+    def after(self, sample: Sample, variable: str) -> list[Outcome]:
+        """An input as torch's call and the target's leave it."""
+        ours, theirs = (
+            replace(program, body=f"{program.body}\nresult = {variable}", draws=0)
+            for program in self.programs(sample, None)
+        )
+        return [self.reference.ask(ours), self.worker.run(theirs)]
+
     def _uncompiled(self, sample: Sample) -> Verdict | None:
         """An optimizer's mixtures are compiled only where they differ in a way not yet seen."""
         if not self._switch or len(sample.recipe.choices) < 2:
@@ -144,8 +154,20 @@ class Trials:
         return samples
 
     def _is_for_target(self, sample: Sample, expected: Outcome) -> bool:
+        if sample.extras or sample.models:
+            return isinstance(expected, Returned) and self._is_telling(sample)
         # An in-place call returns its input, so it has no view to look for.
         return is_an_answer(expected) and not (self.side.in_place and sample.call.overwritten)
+
+    def _is_telling(self, sample: Sample) -> bool:
+        """Another manner must be one that torch documents, of a call that works as it is."""
+        if not self.reference.has_order_of(sample.call):
+            return False
+        manners = [name for name in sample.extras if sample.offered[name].role == "manner"]
+        if not manners or sample.call.manner == USUAL:
+            return True
+        usual = self.verdict(self.reference.space.sample(sample.recipe.without(manners[-1])))
+        return usual.actual is not None and _UNUSABLE.isdisjoint(usual.differences)
 
     def _key(self, sample: Sample) -> object:
         return self.phase, sample, self._draws_of(sample)

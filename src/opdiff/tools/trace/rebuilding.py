@@ -11,13 +11,11 @@ from opdiff.inputs.values import Call, DType, Tensor, Use
 from opdiff.programs.layers import OUTPUT
 from opdiff.programs.views import RAW
 from opdiff.record.masking import masked
-from opdiff.search.positions import by_position
+from opdiff.search import positions
 from opdiff.search.space import Space
 from opdiff.tools.trace.recording import Fingerprint, Record
 from opdiff.workers.outcomes import Outcome, Output, Returned
 
-_NUMPY_NAMES = {"axis": "dim", "keepdims": "keepdim"}
-_DROPOUTS = ("dropout", "dropout_p")
 _MOST_RANDOM_ELEMENTS = 4096
 _CROPPED_SIDE = 4
 _REPEATS_WITHIN = 0.02
@@ -38,7 +36,9 @@ def rebuilt(
     """The call, and any change made to it. `name_of` gives the target's name of a weight."""
     case = space.case
     named = (
-        _trajectory(record, arguments, name_of) if case.is_optimizer else _bound(arguments, space)
+        _trajectory(record, arguments, name_of)
+        if case.is_optimizer
+        else positions.named(space, arguments)
     )
     if unknown := [name for name in named if name not in case.signature.names]:
         raise NotReplayed(f"its case has no parameter {unknown[0]}")
@@ -51,31 +51,10 @@ def rebuilt(
         call.use = Use.TRAINING if record.training else Use.EVAL
     if case.policy.is_random:
         return _few_elements(call, record)
-    if record.training is not False and (
-        rate := next((n for n in _DROPOUTS if _has_dropout(call, n, space)), "")
-    ):
+    if record.training is not False and (rate := positions.dropout_of(call, space)):
         call.arguments[rate] = 0.0
         return call, "without dropout, since the random numbers differ by design"
     return call, ""
-
-
-def _has_dropout(call: Call, name: str, space: Space) -> bool:
-    default = next((p.default for p in space.case.signature.parameters if p.name == name), None)
-    return bool(call.arguments.get(name, default and float(default)))
-
-
-def _bound(arguments: Mapping[str, Any], space: Space) -> dict[str, Any]:
-    signature = space.case.signature
-    names = signature.names if signature.inputs is None else signature.inputs
-    positional = [value for name, value in arguments.items() if name.isdigit()]
-    keywords = {
-        name if name in signature.names else _NUMPY_NAMES.get(name, name): value
-        for name, value in arguments.items()
-        # A layer takes `dtype=` from its input.
-        if not name.isdigit() and not (name == "dtype" and signature.inputs is not None)
-    }
-    keywords = {n: v for n, v in keywords.items() if v is not None or n in signature.names}
-    return by_position(space, names, positional, list(keywords)) | keywords
 
 
 def _trajectory(

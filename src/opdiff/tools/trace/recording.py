@@ -71,8 +71,7 @@ def record(
     apis = sorted(
         (api for api in cases if api.startswith("torch.")), key=lambda a: (-usage().get(a, 0), a)
     )
-    # A script is a scenario with parameters of its own, unless it only spells an operator.
-    plain = [api for api in apis if not cases[api].script or api.startswith("torch.Tensor.__")]
+    plain = [api for api in apis if cases[api].is_one_call]
     plan = {
         "functions": [api for api in plain if cases[api].signature.inputs is None],
         "layers": [api for api in plain if cases[api].signature.inputs is not None],

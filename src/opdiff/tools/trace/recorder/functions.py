@@ -131,7 +131,8 @@ def _operator(name: str) -> str:
 def given_keywords(function: Any, keywords: dict[str, Any], site: Site) -> dict[str, Any]:
     """torch's Python functions pass on every default, and a default that differs is a trap."""
     keywords = without_placement(keywords)
-    if not inspect.isfunction(function):
+    # `x ** 2` arrives as a Python wrapper of a native method, which has no signature.
+    if not inspect.isfunction(inspect.unwrap(function)):
         return keywords
     defaults = {n: p.default for n, p in inspect.signature(function).parameters.items()}
     statement = site.statement()

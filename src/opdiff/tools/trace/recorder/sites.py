@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 import torch
 
-_OURS = str(Path(__file__).parent)
+RECORDERS = [str(Path(__file__).parent)]
+"""Their frames are never the caller."""
 _TORCH = str(Path(torch.__file__).parent / "_")[:-1]
 _ON_THE_WAY = ("overrides.py", "_tensor.py", "functional.py", "_jit_internal.py", "_device.py")
 """The files through which a call of the user's reaches a kernel."""
@@ -68,4 +69,4 @@ def caller() -> Caller:
 
 @cache
 def _is_library(file: str) -> bool:
-    return file.startswith((_OURS, _TORCH, "<frozen ")) or file.endswith("contextlib.py")
+    return file.startswith((*RECORDERS, _TORCH, "<frozen ")) or file.endswith("contextlib.py")
