@@ -66,7 +66,7 @@ def _spellings(case: "Case", call: Call) -> list[Offer]:
     if _is_float32(first) and first.data.size and first.ndim and not case.view:
         if case.has_forms or is_in_place(case.name):
             label = "is a view that the call writes through"
-            offers.append((f"{name}.base", label, Manner(writes="to a view"), False))
+            offers.append((f"{name}.base", label, Manner(writes="to a view"), True))
         if case.policy.exact and not first.transposed:
             label = "is written to in place"
             offers.append(("the result.writes", label, Manner(writes="to the result"), True))

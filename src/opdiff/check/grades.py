@@ -1,7 +1,7 @@
 """Grades a pair's findings by their most ordinary witness, and says which models they hit."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 
 from msgspec.structs import replace
 
@@ -24,6 +24,7 @@ from opdiff.search.trials import Trials
 
 _MOST_RUN = 6
 """Of the ordinary calls under a finding's conditions."""
+_OF_THE_CALL = ("argument", "dtype", "manner")
 
 
 class Grades:
@@ -46,8 +47,9 @@ class Grades:
         """The differences of a model's call that no finding accounts for."""
         for trials, aspect, difference in self._differences(item):
             if not self._accounting(item, trials, aspect, findings):
-                options = self.twin(item.sample).recipe.choices
-                like = [{name: [label] for name, label in options.items()}]
+                twin = self.twin(item.sample)
+                options = twin.recipe.choices.items()
+                like = [{n: [x] for n, x in options if twin.offered[n].role in _OF_THE_CALL}]
                 condition = Condition(like, {}, item.phase, "model call", item.sample.models[0])
                 severity = severity_of(aspect, difference, needs_edge_input=False)
                 yield trials, Divergence(aspect, item.sample, severity, condition)
@@ -100,12 +102,13 @@ class Grades:
         trials = self._bench.trials(finding.phase, finding.tensor)
         if finding.phase == "initial":
             return replace(finding, reach="ordinary", severity="edge")
-        if item is None or trials is None:
+        if item is None or trials is None or finding.circumstance == "kink":
             return _ranked(finding, None, None)
         sample = item.sample
         if finding.allowance or finding.kind == "hang" or finding.phase == "repeated backward":
             # It need not show again, so its input alone must tell.
-            if reach.is_ordinary_call(sample, self._space) and not finding.torch_rejects:
+            plain = _unshrunk(sample, finding)
+            if reach.is_ordinary_call(plain, self._space) and not finding.torch_rejects:
                 return replace(finding, reach="ordinary")
             return _ranked(finding, None, None)
         aspect = aspect_shown(finding, sample, trials.verdict(sample))
@@ -130,18 +133,19 @@ class Grades:
         """The first ordinary call with an error that matters, or else the first with any."""
         recipe = Recipe(finding.witness.seed, finding.witness.choices)
         calls = reach.ordinary_calls(self._space, recipe, [*finding.conditions, *finding.variants])
-        if aspect in (Aspect.ACCEPTS, Aspect.KINK):
+        if aspect is Aspect.ACCEPTS:
             return None
         if witness.extras:
             calls = (s for s in with_extras(self._space) if finding.covers(s.choices))
         found = None
         words = symptom(trials, aspect, witness)
-        for sample in (witness, *islice(calls, _MOST_RUN)):
+        for sample in chain([witness], islice(calls, _MOST_RUN)):
+            plain = _unshrunk(sample, finding) if sample is witness else sample
             # A gross error may be slight on milder input.
             for shown in (aspect, Aspect.ACCURACY) if aspect is Aspect.VALUE else (aspect,):
                 difference = trials.verdict(sample).differences.get(shown)
                 is_same = difference and symptom(trials, shown, sample) == words
-                if difference and is_same and reach.is_met(sample, self._space, shown, difference):
+                if difference and is_same and reach.is_met(plain, self._space, shown, difference):
                     found = found or (sample, shown)
                     if not (difference.negligible or difference.marginal):
                         return sample, shown
@@ -173,6 +177,10 @@ class Grades:
             finding.under(condition), self._pair, trials, aspect, item.sample, verdict
         )
         return replace(shown, witness=finding.witness)
+
+
+def _unshrunk(witness: Sample, finding: Finding) -> Sample:
+    return reach.unshrunk(witness, next(iter(finding.conditions), {}))
 
 
 def _add_models(finding: Finding, sample: Sample, aspect: Aspect, difference: Difference) -> None:

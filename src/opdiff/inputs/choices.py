@@ -11,7 +11,7 @@ from opdiff.inputs.values import OMIT, Call, DType, Symbol
 Role = Literal["argument", "dtype", "shape", "data", "manner"]
 Item = tuple[str, str]
 """One option of one choice: (choice name, label)."""
-_NO_ITEMS = "is an empty tuple"
+NO_ITEMS = "is an empty tuple"
 
 
 @dataclass(frozen=True)
@@ -153,14 +153,14 @@ class Chooser:
         menu = options if hasattr(options, "items") else {label_of(o): o for o in options}
         is_widened = role == "argument" and _takes_a_tuple(menu)
         if is_widened:
-            menu = {**menu, _NO_ITEMS: extra(next(filter(_is_tuple, menu.values())), edge=True)}
+            menu = {**menu, NO_ITEMS: extra(next(filter(_is_tuple, menu.values())), edge=True)}
         marks = [
             (n, o.edge, o.invalid, o.alone, o.extra) for n, o in menu.items() if type(o) is Marked
         ]
         choice = _choice(name, role, tuple(menu), tuple(marks))
         label = self._source.choose(choice, self._choices)
         self._choices[name], self._offered[name] = label, choice
-        if is_widened and label == _NO_ITEMS:
+        if is_widened and label == NO_ITEMS:
             # The generator goes on with another tuple, since it may compute with the entries.
             self._emptied.append(name)
         return unmarked(menu[label])

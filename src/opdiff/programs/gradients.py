@@ -86,6 +86,7 @@ def mindspore_gradients(forward, inputs, parameters={{}}):
 helper("""
 def torch_slopes(forward, inputs):
     ys = [y for y in float_tensors(forward(*inputs)) if y.requires_grad]
+    assert not any(y.is_complex() for y in ys), "a target may lack the gradient of our product"
     weights = [torch.tensor(cotangent(at, y), dtype=y.dtype) * y for at, y in enumerate(ys)]
     return torch.autograd.grad(ys, inputs, weights, create_graph=True, allow_unused=True)
 """)

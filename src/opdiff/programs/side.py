@@ -124,7 +124,10 @@ class Side:
         if call.manner.writes == "to a view" and self._receiver(call, literals):
             return [f"base = {first}[None] * 1", f"{first} = base[0]", expression, "base"]
         if call.manner.writes == "to the result" and not self.in_place:
-            return [f"{first} = {first} * 1", f"y = {expression}", "y.add_(y * 1)", f"{first} * 1"]
+            # Where the result's elements overlap, the write is undefined.
+            is_defined = ["assert y.equal(2 * old)"] * (self.dialect.name == "torch")
+            write = [f"y = {expression}", "old = y * 1", "y.add_(old)", *is_defined]
+            return [f"{first} = {first} * 1", *write, f"{first} * 1"]
         return [expression]
 
     def _layer_code(self, call: Call, lines: list[str]) -> LayerCode:

@@ -193,6 +193,11 @@ class Finding(Struct, kw_only=True):
         own = replace(self, circumstance=condition.circumstance, **data)
         return replace(own, when=english(own.worded), unless=english.exceptions(own.exceptions))
 
+    def predicts(self, choices: Mapping[str, str]) -> bool:
+        """It covers an input with these choices, and makes no exception for it."""
+        is_excepted = any(choices.get(name) in labels for name, labels in self.exceptions.items())
+        return self.covers(choices) and not is_excepted
+
     def covers(self, choices: Mapping[str, str]) -> bool:
         """Whether an input with all these choices lies under one of its conditions."""
         return any(

@@ -67,7 +67,8 @@ def _of_value(value: Any) -> dict[str, tuple[Any, float]]:
     if isinstance(value, int | float) and not isinstance(value, bool):
         scale = round(math.log10(abs(value))) if value and math.isfinite(value) else repr(value)
         kind = {"kind": (float, _UNLIKE), "type": (type(value), 1)}
-        return kind | {"value": (value, 1), "sign": (np.sign(value), 1), "scale": (scale, 0.5)}
+        sign = (value < 0, value == 0, abs(value) == 1)
+        return kind | {"value": (value, 1), "sign": (sign, 1), "scale": (scale, 0.5)}
     return kind | {"value": (value, 4)}
 
 

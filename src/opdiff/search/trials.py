@@ -1,12 +1,13 @@
 """Runs samples on both sides and keeps the verdicts."""
 
+import ast
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property, partial
 
 from opdiff.catalogue.policy import Policy
 from opdiff.errors import CaseError
-from opdiff.inputs.choices import Sample
+from opdiff.inputs.choices import NO_ITEMS, Recipe, Sample
 from opdiff.inputs.values import USUAL, Call
 from opdiff.language.text import Phase
 from opdiff.oracle.distribution import MORE_DRAWS
@@ -17,6 +18,7 @@ from opdiff.programs.layer_helpers import UNLOADED, WRONG_LAYOUT
 from opdiff.programs.layers import STATE
 from opdiff.programs.program import Program, preceded, switched_off
 from opdiff.programs.side import Side
+from opdiff.programs.spellings import Templated
 from opdiff.search.reference import Reference
 from opdiff.workers.outcomes import Died, Outcome, Raised, Returned
 from opdiff.workers.worker import TIME_LIMIT, Worker
@@ -164,10 +166,24 @@ class Trials:
         if not self.reference.has_order_of(sample.call):
             return False
         manners = [name for name in sample.extras if sample.offered[name].role == "manner"]
-        if not manners or sample.call.manner == USUAL:
-            return True
+        if sample.call.manner == USUAL or not manners:
+            # Where the call is code of ours, so is its way with an argument of another type.
+            is_retyped = bool(manners) or NO_ITEMS in sample.choices.values()
+            return not (is_retyped and isinstance(self.side.spelling, Templated))
         usual = self.verdict(self.reference.space.sample(sample.recipe.without(manners[-1])))
         return usual.actual is not None and _UNUSABLE.isdisjoint(usual.differences)
+
+    def _is_due_to_defaults(self, sample: Sample, verdict: Verdict, limit: float) -> bool:
+        """To pass a late argument by position, the earlier ones are given torch's defaults."""
+        call = sample.call.map(lambda value: value)
+        parameters = self.reference.case.signature.parameters
+        added = [p for p in parameters if p.name in {*call.manner.by_position} - {*call.arguments}]
+        if not (added and verdict.differences):
+            return False
+        call.arguments |= {p.name: ast.literal_eval(str(p.default)) for p in added}
+        call.manner = USUAL
+        named = self._run(Sample(call, Recipe(sample.recipe.seed)), limit)
+        return verdict.differences.keys() <= named.differences.keys()
 
     def _key(self, sample: Sample) -> object:
         return self.phase, sample, self._draws_of(sample)
@@ -236,6 +252,8 @@ class Trials:
         verdict = self._judge(sample)(expected, actual, precise)
         if sample.is_invalid and Aspect.RAISES in verdict.differences:
             # torch let wrong input through, as it may for an empty tensor. Rejecting it is right.
+            return Verdict(expected, None)
+        if self._is_due_to_defaults(sample, verdict, limit):
             return Verdict(expected, None)
         return verdict
 
