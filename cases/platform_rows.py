@@ -43,3 +43,13 @@ exclude(
     [f"torch.{name}" for name in f"{_DTYPES} dtype e inf nan newaxis".split()],
     "It is a constant or a type, and no call.",
 )
+exclude(("torch.mul_", "torch.multiply_", "torch.nn.init.ones"), "torch has no such function.")
+exclude(
+    ("torch.nn.modules.Module", "torch.nn.modules.module.Module"),
+    "It is another import path of torch.nn.Module, which is compared under that name.",
+)
+exclude(
+    [f"torch.nn.modules.module.register_module_forward_{hook}" for hook in ("hook", "pre_hook")],
+    "It hooks every module of the process, so it would change the pairs that follow.",
+)
+exclude("torch.nn.Module.get_extra_state", "It only raises, until a subclass overrides it.")

@@ -5,8 +5,6 @@ import sys
 import pytest
 from helpers import apis, command, opdiff, pairs_in
 
-from opdiff.oracle.verdict import Note
-
 PLANTED = ("square", "abs", "relu", "maximum", "minimum", "nn.BatchNorm2d", "nn.GroupNorm")
 
 
@@ -23,17 +21,17 @@ def found(pairs, name):
 
 
 # One test, so that xdist makes the run once.
-def test_each_bug_is_found_and_a_valid_subgradient_is_a_note(pairs):
+def test_each_bug_is_found_and_a_valid_subgradient_is_unusual(pairs):
     assert found(pairs, "square") == {("gradient", "silent", "almost always")}
     for name in ("abs", "maximum"):
-        assert found(pairs, name) == set()
-        assert pairs[f"torch.{name}"]["notes"][Note.SUBGRADIENT.value]
+        grades = {(f["circumstance"], f["reach"]) for f in pairs[f"torch.{name}"]["findings"]}
+        assert grades == {("kink", "unusual")}
     for name in ("relu", "minimum"):
         assert {kind for kind, _, _ in found(pairs, name)} == {"gradient"}
     assert any("zeros" in when for _, _, when in found(pairs, "relu"))
 
     layer = found(pairs, "nn.BatchNorm2d")
-    assert ("distribution", "silent", "in the initial weights") in layer
+    assert ("distribution", "edge", "in the initial weights") in layer
     assert ("state", "silent") in {(kind, severity) for kind, severity, _ in layer}
     assert any(kind == "value" and "then evaluated" in when for kind, _, when in layer)
 

@@ -177,3 +177,9 @@ def test_a_trace_that_checked_nothing_says_so(tmp_path):
     done = traced(tmp_path, "torch.empty_permuted((2, 3), (1, 0))")
     assert done.returncode == 2
     assert done.stdout.startswith("Nothing was checked")
+
+
+def test_a_power_is_recorded_and_does_not_end_the_script(tmp_path):
+    done = traced(tmp_path, "x = torch.arange(3.0)\nprint(x**2, 2**x)")
+    assert "tensor([0., 1., 4.])" in done.stdout, done.stderr
+    assert statuses(lines_in(tmp_path)[3, "__pow__"]) == {"agrees"}

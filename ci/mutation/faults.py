@@ -11,6 +11,7 @@ CONDITIONS = {
     "negative": lambda x, _: not x.is_complex() and bool((x < 0).any()),
     "long axis": lambda x, least: max(x.shape, default=0) >= least,
     "size-1 axis": lambda x, _: 1 in x.shape,
+    "real size": lambda x, least: max(x.shape, default=0) >= least,
 }
 _OF_GRADIENTS = {
     "gradient: 1% too large": lambda g, x: g * 1.01,
@@ -19,6 +20,14 @@ _OF_GRADIENTS = {
     "gradient: zero below 0": lambda g, x: g * (x.real >= 0),
     "gradient: NaN at 0": lambda g, x: g.masked_fill(x == 0, float("nan")),
     "gradient: doubled in 3-d": lambda g, x: g * (1 + (x.ndim == 3)),
+    "gradient: no second order": lambda g, x: g.detach() + 0 * g,
+    "gradient: doubled if alone": lambda g, x: g * 2,
+}
+_OF_CALLS = {
+    "spelling: by position": lambda args, kwargs, count: len(args) > count,
+    "spelling: by keyword": lambda args, kwargs, name: name in kwargs,
+    "spelling: a list": lambda args, kwargs, _: list in map(type, (*args, *kwargs.values())),
+    "meeting": lambda args, kwargs, _: _nan_meets_zero(*_tensors([*args, *kwargs.values()])),
 }
 _OF_DRAWS = {
     "distribution: wide": lambda x: x * 1.5 if x.is_floating_point() else x,
@@ -57,6 +66,12 @@ def _with_fault(real, names, fault, detail, args, kwargs):
         return _with_wrong_gradient(real, fault, detail, args, kwargs)
     if fault in _OF_DRAWS:
         return _spoiled(real(*args, **kwargs), _OF_DRAWS[fault])
+    if fault == "spelling: out ignored":
+        kwargs.pop("out", None)
+        return real(*args, **kwargs)
+    if fault in _OF_CALLS:
+        strikes, result = _OF_CALLS[fault](args, kwargs, detail), real(*args, **kwargs)
+        return _spoiled(result, lambda x: _wrong(_without_nan(x))) if strikes else result
     strikes = fault not in CONDITIONS or (first is not None and CONDITIONS[fault](first, detail))
     result = real(*args, **kwargs)
     if not strikes:
@@ -67,6 +82,9 @@ def _with_fault(real, names, fault, detail, args, kwargs):
 def _with_wrong_gradient(real, fault, place, args, kwargs):
     """Spoil the gradient of the call's `place`th differentiated tensor."""
     tensors = [x for x in _tensors([*args, *kwargs.values()]) if x.requires_grad]
+    floats = [x for x in _tensors([*args, *kwargs.values()]) if x.is_floating_point()]
+    if fault.endswith("alone") and not 1 == len(tensors) < len(floats):
+        return real(*args, **kwargs)
     if place < len(tensors):
         before = tensors[place].detach().clone()
         tensors[place].register_hook(lambda g: g if g is None else _OF_GRADIENTS[fault](g, before))
@@ -89,6 +107,11 @@ def _change_argument(names, fault, detail, args, kwargs, first):
         del kwargs[name]
     else:
         args[key] = torch.ones_like(args[key]) if torch.is_tensor(args[key]) else value
+
+
+def _nan_meets_zero(first=None, second=None, *_):
+    is_pair = second is not None and first.shape == second.shape and not first.is_complex()
+    return is_pair and bool((first.isnan() & (second == 0)).any())
 
 
 def _tensors(values):

@@ -15,7 +15,7 @@ import numpy as np
 from opdiff.catalogue.model import Case
 from opdiff.inputs import dtypes
 from opdiff.inputs.dtypes import Data
-from opdiff.inputs.values import Call, Tensor
+from opdiff.inputs.values import Call, Manner, Tensor
 from opdiff.search.reference import Reference
 from opdiff.search.space import Space
 
@@ -26,6 +26,7 @@ _OF_CLASSES = ("torch.nn.", "torch.optim.", "torch.distributions.")
 _OF_GRADIENTS = ("gradient: 1% too large", "gradient: zero", "gradient: reversed")
 _OF_WEIGHTS = ("gradient of a weight", "state: frozen weight", "distribution: initial weight")
 _OF_DRAWS = ("distribution: wide", "distribution: shifted")
+_ACCUMULATING = ("sum", "mean", "nan", "cum", "logsum", "logcum", "norm", "softmax", "std", "var")
 _PLAIN = (bool, int, float, str, tuple, list)
 
 
@@ -122,6 +123,38 @@ def _in_function(reference: Reference) -> Iterator[Mutant]:
     if first.ndim:
         yield Mutant("long axis", 100, edited(lambda data: np.repeat(data, 100, axis=0)))
         yield Mutant("size-1 axis", None, edited(lambda data: data[:1]))
+    if first.ndim == 2 and case.name.rpartition(".")[2].startswith(_ACCUMULATING):
+        yield Mutant("real size", 10**6, edited(lambda data: np.resize(data, (10**6, 2))))
+    if case.is_one_call and not case.script and not case.policy.is_random:
+        yield from _in_manners(reference, call)
+
+
+def _in_manners(reference: Reference, call: Call) -> Iterator[Mutant]:
+    def written(arguments: dict[str, Any], **manner: Any) -> Call:
+        other = Call(**call.arguments | arguments)
+        other.manner = Manner(**manner)
+        return other
+
+    parameters = reference.case.signature.parameters
+    required = [p.name for p in parameters if p.by_position and p.name in call.arguments]
+    for optional in parameters[len(required) : len(required) + 1]:
+        if (value := _another_default(optional.default)) is not None and not optional.by_position:
+            probe = written({optional.name: value}, by_position=(optional.name,))
+            yield Mutant("spelling: by position", len(required), probe)
+    for name in required[1:2]:
+        yield Mutant("spelling: by keyword", name, written({}, by_keyword=tuple(required[1:])))
+    yield Mutant("spelling: out ignored", None, written({}, has_out=True))
+    if tuples := {name: list(x) for name, x in call.arguments.items() if type(x) is tuple}:
+        yield Mutant("spelling: a list", None, written(tuples))
+    floats = {n: x for n, x in call.arguments.items() if getattr(x, "dtype", "") == "float32"}
+    if reference.differentiable and not reference.case.no_gradient:
+        yield Mutant("gradient: no second order", 0, written({}, twice=True))
+        if len(floats) > 1:
+            yield Mutant("gradient: doubled if alone", 0, written({}, only=next(iter(floats))))
+    if len(floats) == 2 and reference.case.family.startswith("pointwise"):
+        values = zip(floats.items(), (np.nan, 0.0), strict=True)
+        met = {name: Tensor(np.full_like(x.data, value), x.dtype) for (name, x), value in values}
+        yield Mutant("meeting", None, written(met))
 
 
 def _with_rank(data: Data, rank: int) -> Data:

@@ -1,6 +1,7 @@
 """What to write in place of a torch API, judged from its pairs in one column."""
 
 from collections.abc import Iterable
+from itertools import chain
 from typing import Literal
 
 from msgspec import Struct
@@ -23,7 +24,7 @@ Standing = Literal[
 ]
 STANDINGS: dict[Standing, str] = {
     "agrees": "No difference found",
-    "edge": "Differs only in edge cases or in the type",
+    "edge": "Differs only on unusual calls, in the type, or by very little",
     "loud": "Raises or crashes on some input that torch takes",
     "silent": "Not safe: wrong results for ordinary input, with no error",
     "unsupported": "No kernel on this device",
@@ -57,7 +58,8 @@ class Advice(Struct):
 def standing_of(pair: PairResult) -> Standing:
     if pair.status != "diverges":
         return pair.status
-    return next((s for s in GRAVEST_FIRST if any(f.severity == s for f in pair.findings)), "edge")
+    met = {finding.severity for finding in pair.findings if finding.is_ordinary}
+    return next((severity for severity in GRAVEST_FIRST if severity in met), "edge")
 
 
 def is_usable(pair: PairResult) -> bool:
@@ -72,8 +74,8 @@ def fix_of(pair: PairResult) -> Fix | None:
 
 
 def gravest_first(findings: Iterable[Finding]) -> list[Finding]:
-    """Of one severity, gross errors under short conditions are the likeliest to be met."""
-    return sorted(findings, key=lambda f: (GRAVEST_FIRST.index(f.severity), f.slight, _clauses(f)))
+    """Of one rank, gross errors under short conditions are the likeliest to be met."""
+    return sorted(findings, key=lambda finding: (finding.rank, finding.slight, _clauses(finding)))
 
 
 def _clauses(finding: Finding) -> int:
@@ -106,7 +108,10 @@ def advice_in(column: Measurement, api: str) -> Advice | None:
 
 def _needed_fix(pair: PairResult) -> Fix | None:
     """An edge case, or an error on rare input, is no reason to give up the plain call."""
-    grave = (f for f in pair.findings if f.severity == "silent" or _breaks_plain_use(f))
+    grave: Iterable[Finding] = (
+        f for f in pair.findings if f.severity == "silent" or _breaks_plain_use(f)
+    )
+    grave = chain(grave, (finding for finding in pair.findings if finding.phase == "initial"))
     return next((finding.fix for finding in grave if finding.fix), None)
 
 
@@ -131,6 +136,6 @@ def _drawbacks(pair: PairResult) -> tuple[object, ...]:
     left = [finding for finding in pair.findings if not (is_fixed and finding.fix)]
     # A call that nearly always raises has had no chance to be silently wrong.
     is_useless = any(gap.is_everywhere for gap in pair.gaps) or any(map(_breaks_plain_use, left))
-    loud = sum(finding.severity == "loud" for finding in left)
+    loud = sum(finding.severity == "loud" and finding.is_ordinary for finding in left)
     silent = len(_silent_left(pair))
     return is_useless, silent, is_fixed, pair.undocumented, loud, len(left), pair.target_api

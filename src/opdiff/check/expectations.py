@@ -116,7 +116,6 @@ def is_under(findings: Iterable[Finding], item: Input) -> bool:
     choices = item.sample.choices
     # A rule of initialisation is reported for the first arguments that show it.
     is_any = item.phase == "initial"
-    findings = (f for f in findings if f.circumstance != "model call")
     return any(item.phase in _reach(f) and (is_any or f.covers(choices)) for f in findings)
 
 

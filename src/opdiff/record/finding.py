@@ -33,6 +33,10 @@ Fault = Literal["", "api", "device", "compiler", "unknown"]
 Allowance = Literal["", "stray memory", "earlier call", "processor"]
 
 
+def rank_of(severity: Severity, reach: Reach, models: int) -> tuple[int, int, bool]:
+    return GRAVEST_FIRST.index(severity), -models, reach == "unusual"
+
+
 def as_worded(condition: Condition, kind: Kind) -> Condition:
     """A wrong gradient's kind tells of its phase already; an error's does not."""
     return replace(condition, phase="forward") if kind == "gradient" else condition
@@ -173,6 +177,11 @@ class Finding(Struct, kw_only=True):
         return text("{a}: {b}", a=self.place, b=difference) if self.place else difference
 
     @property
+    def rank(self) -> tuple[int, int, bool]:
+        """The gravest first, and of those the one that hits most models."""
+        return rank_of(self.severity, self.reach, len(self.models))
+
+    @property
     def is_ordinary(self) -> bool:
         """An ordinary call gives an error, or a wrong result that matters."""
         return self.severity != "edge" and self.reach != "unusual"
@@ -200,7 +209,8 @@ class Finding(Struct, kw_only=True):
 
     def covers(self, choices: Mapping[str, str]) -> bool:
         """Whether an input with all these choices lies under one of its conditions."""
-        return any(
+        # The options of a model's call only say what it is like.
+        return self.circumstance != "model call" and any(
             all(choices.get(name) in labels for name, labels in options.items())
             for options in (*self.conditions, *self.variants)
         )

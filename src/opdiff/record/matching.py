@@ -16,7 +16,8 @@ def is_known(found: Finding, baseline: Sequence[Finding]) -> bool:
     candidates = [known for known in baseline if _can_vouch(known, found)]
     if any(known.id == found.id for known in candidates):
         return True
-    wide = [c for known in candidates for c in (*known.conditions, *known.variants)]
+    tested = (known for known in candidates if known.circumstance != "model call")
+    wide = [c for known in tested for c in (*known.conditions, *known.variants)]
     return bool(found.conditions) and all(
         any(_within(narrow, condition, found.slight) for condition in wide)
         for narrow in found.conditions

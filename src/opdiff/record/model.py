@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from opdiff.catalogue.forms import pair_name
 from opdiff.language.text import Condition, Text, verbatim
 from opdiff.language.translator import english
-from opdiff.record.finding import Finding, Fix, Kind, Severity
+from opdiff.record.finding import Finding, Fix, Kind, Reach, Severity, rank_of
 
 FORMAT = 2
 OUT_OF_TIME = "the time budget ran out before it"
@@ -255,6 +255,10 @@ class Member(Struct):
     target_api: str
     finding: str
 
+    @property
+    def key(self) -> PairKey:
+        return self.torch_api, self.target_api
+
 
 class SharedCause(Struct):
     """One fault or policy that shows in several pairs. The first member stands for them all."""
@@ -267,6 +271,15 @@ class SharedCause(Struct):
     members: list[Member]
     heading: Text | None = None
     """`title` as data."""
+    reach: Reach = ""
+    models: int = 0
+    """How many of the recorded models it hits."""
+    why: str = ""
+    """One sentence, where the cause is known. It is the title then."""
+
+    @property
+    def rank(self) -> tuple[object, ...]:
+        return *rank_of(self.severity, self.reach, self.models), -len(self.members)
 
 
 class BaselineUsed(Struct):

@@ -13,10 +13,11 @@ from opdiff.answers.advice import (
     standing_of,
 )
 from opdiff.language.translator import Translator
+from opdiff.record.causes import why_of
 from opdiff.record.finding import Finding
 from opdiff.record.measurement import Measurement
 from opdiff.record.model import RAN, PairResult
-from opdiff.report.phrases import CLAIMS, VARIES, printable
+from opdiff.report.phrases import CLAIMS, EXTENTS, REACHES, VARIES, printable
 
 _MOST_FINDINGS = 5
 """Of one pair, beyond the silent ones."""
@@ -81,7 +82,7 @@ def _pair(pair: PairResult, t: Translator, whole: bool) -> Iterator[str]:
     findings = gravest_first(pair.findings)
     most = sum(finding.severity == "silent" for finding in findings) + _MOST_FINDINGS
     for finding in findings if whole else findings[:most]:
-        yield from _indented(_finding(finding, t))
+        yield from _indented(_finding(finding, why_of(pair, finding), t))
     if not whole and len(findings) > most:
         yield "  " + t("{count} more; --all lists them.", count=len(findings) - most)
     if whole and (fix := fix_of(pair)):
@@ -102,7 +103,10 @@ def _facts(pair: PairResult, t: Translator) -> Iterator[str]:
     if pair.undocumented:
         yield t("No table lists this pair, so no vendor promises that the two agree.")
     for claim in pair.claims:
-        yield f"{claim.source}{t(': ')}{t(CLAIMS[claim.claim])} -> {t(claim.verdict)}"
+        extent = f" ({t(EXTENTS[claim.extent])})" if claim.extent else ""
+        yield f"{claim.source}{t(': ')}{t(CLAIMS[claim.claim])} -> {t(claim.verdict)}{extent}"
+        if claim.left_out:
+            yield "  " + t("Its page does not tell of {names}.", names=", ".join(claim.left_out))
     if pair.renames:
         yield f"{t('Renames')}{t(': ')}{_arrows(pair.renames)}"
     if lacking := [dtype for dtype, has_kernel in pair.dtypes.items() if not has_kernel]:
@@ -111,12 +115,18 @@ def _facts(pair: PairResult, t: Translator) -> Iterator[str]:
         yield f"{t('No kernel when')}{t(': ')}{t(gap)}"
 
 
-def _finding(finding: Finding, t: Translator) -> Iterator[str]:
+def _finding(finding: Finding, why: str, t: Translator) -> Iterator[str]:
     marks = [finding.id, *[t("has a fix")] * bool(finding.fix)]
+    if finding.reach:
+        marks.append(t(REACHES[finding.reach], count=len(finding.models)))
+    if finding.documented:
+        marks.append(t("documented"))
     marks += [t("fixed in {version}", version=finding.fixed_in)] * bool(finding.fixed_in)
     condition = f"{t(finding.kind)}{t(': ')}{t(finding.worded)}"
     yield f"[{t(finding.severity)}] {condition} ({', '.join(marks)})"
     yield f"    {t(finding.summary_text)}"
+    if why:
+        yield f"    {t(why)}"
 
 
 def _counterpart(pair: PairResult, t: Translator) -> str:

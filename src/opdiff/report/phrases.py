@@ -13,6 +13,12 @@ FAULTS = {
     "compiler": "the compiler's fault: the same call without it does not show it",
     "unknown": "not known whose fault: the plain call on the CPU gives no verdict",
 }
+EXTENTS = {"ordinary calls": "for ordinary calls", "corners": "only in corners"}
+REACHES = {
+    "models": "{count} of the recorded models meet it",
+    "ordinary": "an ordinary call meets it",
+    "unusual": "it needs an unusual call",
+}
 VARIES = "Some of this pair's results vary from run to run, so a reproducer may end otherwise."
 
 

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from opdiff.answers.advice import LEADS, STANDINGS, gravest_first, standing_of
+from opdiff.answers.advice import LEADS, STANDINGS, standing_of
 from opdiff.answers.names import SHORT_FORMS
 from opdiff.catalogue.tables import usage
 from opdiff.inputs import dtype_names
@@ -16,11 +16,10 @@ from opdiff.report.page.lines import traced_lines
 from opdiff.report.page.listings import Steps
 from opdiff.report.page.pairs import chunk_of
 from opdiff.report.page.texts import Bilingual, both, worded
-from opdiff.report.phrases import CLAIMS, FAULTS, VARIES
+from opdiff.report.phrases import CLAIMS, EXTENTS, FAULTS, REACHES, VARIES
 
 _MOST_MET = 10
 _CONSISTENT = ("same", "renamed", "subset")
-_COMMON_DTYPES = {"float32", "int64"}
 
 
 def index_of(
@@ -40,6 +39,9 @@ def index_of(
         "leads": LEADS,
         "claims": CLAIMS,
         "faults": FAULTS,
+        "reaches": REACHES,
+        "extents": EXTENTS,
+        "models": max(usage().values()),
         "varies": VARIES,
         "chinese": chinese(),
     }
@@ -71,10 +73,7 @@ def _column(column: Measurement) -> dict[str, Any]:
         "others": len(pairs) - len(counted),
         "judged": sum(claim.verdict != "not testable here" for _, claim in consistent),
         "contradicted": len(against),
-        "silently": sum(
-            any(f.severity == "silent" and f.id in claim.findings for f in pair.findings)
-            for pair, claim in against
-        ),
+        "ordinarily": sum(claim.extent == "ordinary calls" for _, claim in against),
     }
 
 
@@ -142,30 +141,21 @@ def _dtypes_of(finding: Finding) -> list[str]:
 
 
 def _most_met(columns: Sequence[Measurement]) -> list[dict[str, Any]]:
-    """Of each target's newest column: gross silent errors in common dtypes, by the API's use."""
-    met: dict[str, dict[int, Any]] = defaultdict(dict)
-    for place in {column.target: place for place, column in enumerate(columns)}.values():
-        for pair in columns[place].pairs.values():
-            likely = gravest_first(filter(_is_likely, pair.findings))
-            if likely and pair.target_api and not pair.undocumented and pair.torch_api in usage():
-                entry = {
-                    "column": place,
-                    "to": pair.target_api,
-                    "id": likely[0].id,
-                    "kind": likely[0].kind,
-                    "when": worded(likely[0].worded),
-                }
-                met[pair.torch_api].setdefault(place, entry)
-    apis = sorted(met, key=lambda api: (-usage()[api], api))[:_MOST_MET]
-    return [{"api": api, "use": usage()[api], "pairs": list(met[api].values())} for api in apis]
-
-
-def _is_likely(finding: Finding) -> bool:
-    """Its input is the plainest but for one or two options, none of them a rare dtype."""
-    choices = finding.witness.choices
-    named = {label.removeprefix("is ") for label in choices.values()} & set(dtype_names.ALL)
-    is_plain = len(choices) <= 2 and named <= _COMMON_DTYPES
-    return finding.severity == "silent" and not finding.slight and not finding.erratic and is_plain
+    """Of each target's newest column: the silent causes that hit most models."""
+    newest = {column.target: place for place, column in enumerate(columns)}.values()
+    met = [(place, c) for place in newest for c in columns[place].causes if c.severity == "silent"]
+    met.sort(key=lambda item: item[1].rank)
+    return [
+        {
+            "column": place,
+            "api": cause.members[0].torch_api,
+            "to": cause.members[0].target_api,
+            "id": cause.members[0].finding,
+            "models": cause.models,
+            "title": worded(cause.heading or cause.title),
+        }
+        for place, cause in met[:_MOST_MET]
+    ]
 
 
 def _notices(columns: Sequence[Measurement], failures: Mapping[str, str]) -> Iterator[Bilingual]:

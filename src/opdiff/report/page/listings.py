@@ -64,6 +64,7 @@ def listings(columns: Sequence[Measurement], steps: Steps) -> dict[str, object]:
                 "id": c.id,
                 "kind": c.kind,
                 "severity": c.severity,
+                "models": c.models,
                 "title": worded(c.heading or c.title),
                 "members": [(m.torch_api, m.target_api, m.finding) for m in c.members],
             }
@@ -116,8 +117,11 @@ def _contradicted(column: Measurement) -> list[dict[str, Any]]:
                     "severity": first.severity if first else "",
                     "when": worded(first.worded if first else pair.reason_text),
                     "count": len(ids),
+                    "extent": max(claim.extent for claim in claims),
+                    "models": len(first.models) if first else 0,
                 }
             )
     return sorted(
-        items, key=lambda i: (_gravity(i["severity"]), -usage().get(i["api"], 0), i["api"])
+        items,
+        key=lambda i: (i["extent"] == "corners", _gravity(i["severity"]), -i["models"], i["api"]),
     )

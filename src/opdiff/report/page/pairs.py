@@ -56,6 +56,8 @@ def _pair(pair: PairResult, cause_of: dict[str, SharedCause]) -> dict[str, Any]:
                 "claim": c.claim,
                 "absent": c.absent,
                 "verdict": c.verdict,
+                "extent": c.extent,
+                "leftOut": c.left_out,
                 "because": worded(c.grounds or c.because),
             }
             for c in pair.claims
@@ -116,6 +118,9 @@ def _finding(finding: Finding, cause: SharedCause | None) -> dict[str, Any]:
         "slight",
         "marginal",
         "erratic",
+        "reach",
+        "models",
+        "documented",
     )
     return {name: getattr(finding, name) for name in plain} | {
         "when": worded(finding.worded),
@@ -127,4 +132,5 @@ def _finding(finding: Finding, cause: SharedCause | None) -> dict[str, Any]:
         "fixedIn": finding.fixed_in,
         "mended": finding.fix is not None,
         "cause": cause and (cause.id, len(cause.members)),
+        "why": worded(cause.why) if cause else "",
     }

@@ -13,12 +13,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from opdiff.catalogue.manners import CONTAINER
 from opdiff.catalogue.model import Case
 from opdiff.catalogue.signature import parse_signature
 from opdiff.errors import CaseError
 from opdiff.inputs.choices import label_of
 from opdiff.inputs.values import OMIT, Spread, Tensor, Use
-from opdiff.language.options import subject
+from opdiff.language.options import BY_KEYWORD, BY_POSITION, WITH_OUT, subject
 from opdiff.record.finding import Finding
 from opdiff.search.positions import by_position
 from opdiff.search.space import Space
@@ -76,7 +77,16 @@ class Conditions:
         chances = [(self._of_all(condition, arguments), when) for condition, when in worded]
         # One without conditions needs a certain earlier call, or is a fixed example.
         best, when = max(chances, key=lambda item: item[0], default=(Chance.RARE, finding.when))
-        is_rare = finding.explored or finding.erratic or finding.tensor == _LABELS
+        if finding.circumstance == "model call":
+            best = min(best, Chance.POSSIBLE)
+        if finding.is_of_spelling and not _is_about(finding, use):
+            best = min(best, Chance.RARE)
+        is_rare = (
+            finding.circumstance == "kink"
+            or finding.explored
+            or finding.erratic
+            or finding.tensor == _LABELS
+        )
         return min(best, Chance.RARE) if is_rare else best, when
 
     def _of_all(
@@ -92,7 +102,7 @@ class Conditions:
             choice = sample.offered.get(name)
             if choice and sample.choices[name] == label:
                 menu = menus.setdefault(name, _Menu({}, choice.edges))
-                menu.values[label] = sample.call.arguments.get(name, OMIT)
+                menu.values[label] = sample.call.arguments.get(name.removesuffix(CONTAINER), OMIT)
         return menus
 
     @cached_property
@@ -111,7 +121,14 @@ class Conditions:
     def _bound(self, use: Usage) -> dict[str, Any]:
         absent = dict.fromkeys(self._parameters, _UNSEEN if use.is_open else OMIT)
         named = by_position(self._space, self._parameters, use.positional, list(use.keywords))
-        return absent | named | dict(use.keywords)
+        parameters = self._case.signature.parameters
+        optional = {p.name for p in parameters if not p.by_position}
+        spelling = {
+            BY_POSITION: not optional.isdisjoint(named),
+            BY_KEYWORD: any(p.name in use.keywords for p in parameters),
+            WITH_OUT: "out" in use.keywords,
+        }
+        return absent | named | dict(use.keywords) | spelling
 
     def _is_excepted(self, finding: Finding, arguments: Mapping[str, Any]) -> bool:
         """An exception was only tried on the witness, so it counts only for the very literal."""
@@ -124,8 +141,13 @@ class Conditions:
         menu = self._menus.get(name)
         if menu is None or (self._sets_modes and list(labels) == [Use.AS_BUILT.value]):
             return Chance.RARE
+        if name in (BY_POSITION, BY_KEYWORD, WITH_OUT):
+            return Chance.CERTAIN if arguments[name] else Chance.NONE
         argument, _, facet = name.partition(".")
         value = arguments.get(argument, UNKNOWN)
+        if name.endswith(CONTAINER) and isinstance(value, list | tuple | int | float):
+            is_alike = any(type(menu.values[label]) is type(value) for label in labels)
+            return Chance.CERTAIN if is_alike else Chance.NONE
         if facet and argument in arguments and (value is OMIT or value is None):
             return Chance.NONE
         if facet or argument not in arguments:
@@ -169,6 +191,12 @@ class Conditions:
         with contextlib.suppress(ValueError):
             return UNKNOWN if text is None else ast.literal_eval(text)
         return None
+
+
+def _is_about(finding: Finding, use: Usage) -> bool:
+    """Of a finding about keywords, only those that its witness had to name count."""
+    named = finding.witness.call.get("manner", {}).get("by_keyword")
+    return not named or not use.keywords.keys().isdisjoint(named)
 
 
 def _of_data(menu: _Menu, labels: Sequence[str]) -> Chance:

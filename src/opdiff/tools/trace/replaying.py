@@ -116,12 +116,14 @@ class Replayer:
                 severity = severity_of(aspect, difference, needs_edge_input=needs_alias)
                 condition = Condition(phase=trials.phase, circumstance="line", detail=place)
                 divergence = Divergence(aspect, sample, severity, condition)
-                yield self.files.finding(self.pair, trials, divergence, verdict)
+                finding = self.files.finding(self.pair, trials, divergence, verdict)
+                finding.reach = "models"
+                yield finding
 
     def _counts(self, aspect: Aspect, verdict: Verdict) -> bool:
         """The oracle's envelope suits short sums. A real layer adds thousands of terms."""
         if aspect is not Aspect.ACCURACY:
-            return True
+            return aspect is not Aspect.KINK
         difference = verdict.differences[aspect]
         if difference.marginal or verdict.shows(Aspect.VALUE):
             return False

@@ -5,7 +5,7 @@ async function apiView(api) {
   const details = await detailsOf(row);
   return [
     h("h1", null, name(api)),
-    row.use && aside(t("Used in {count} of 776 model files.", { count: row.use })),
+    row.use && aside(t("Called by {count} of {all} recorded models.", { count: row.use, all: index.models })),
     h("div", { class: "halves" }, targets.map((target) => targetPanel(row, target, details))),
     legend(),
   ];

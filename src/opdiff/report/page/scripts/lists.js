@@ -66,12 +66,13 @@ async function causesView() {
   const isLinked = (cause) => cause.id === route.query.f;
   return [
     h("h1", null, t("Shared causes")),
-    aside(t("Findings of several pairs that look like one fault or policy. They are grouped by their symptoms, not by the framework's source.")),
+    aside(t("Findings of several pairs that look like one fault or policy. Those without a sentence of why are grouped by the option that matters, or by their symptoms.")),
     listControls(chooser),
     h("p", { id: "count" }, t("{count} causes", { count: causes.length })),
     longList([...causes.filter(isLinked), ...causes.filter((cause) => !isLinked(cause))], (cause) =>
       h("details", { id: `item-${cause.id}`, tabindex: -1, open: isLinked(cause) },
-        h("summary", null, tag(cause.severity), " ", condition({ kind: cause.kind, when: cause.title }), flag(t("{count} findings", { count: cause.members.length }))),
+        h("summary", null, tag(cause.severity), " ", condition({ kind: cause.kind, when: cause.title }), flag(t("{count} findings", { count: cause.members.length })),
+          cause.models && flag(t(index.reaches.models, { count: cause.models }))),
         list(cause.members.map(([api, to, finding]) => pairLink(api, column, to, finding))))),
   ];
 }
@@ -89,7 +90,8 @@ async function claimsView() {
     h("p", { id: "count" }, t("{count} pairs", { count: items.length })),
     longList(items, (item) => [
       pairLink(item.api, column, item.to, item.id),
-      h("p", null, item.id ? [tag(item.severity), " ", condition(item)] : [tag("missing"), " ", say(item.when)], " ",
+      h("p", null, item.id ? [tag(item.severity), " ", condition(item)] : [tag("missing"), " ", say(item.when)],
+        item.extent && flag(t(index.extents[item.extent])), " ",
         item.count > 1 && h("small", null, `(${t("{count} more", { count: item.count - 1 })})`)),
       aside(item.claims.map(([own, claim]) => `${own}${t(": ")}${t(index.claims[claim])}`).join("; ")),
     ]),

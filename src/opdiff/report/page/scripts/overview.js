@@ -1,5 +1,6 @@
 // The first screen.
-const RAN = ["agrees", "edge", "loud", "silent", "unsupported"];
+const RAN = ["agrees", "edge", "loud", "silent"];
+const CHARTED = [...RAN, "unsupported"];
 
 function overview() {
   return [
@@ -21,7 +22,7 @@ function examples() {
 }
 
 function versionTable() {
-  const longest = Math.max(...columns.map((column) => sum(RAN.map((standing) => column.standings[standing]))));
+  const longest = Math.max(...columns.map((column) => sum(CHARTED.map((standing) => column.standings[standing]))));
   const headings = [t("Version"), t("Documented pairs"), t("Run"), t("Agree"), t("Diverge"), t("“Consistent” claims contradicted"), t("Pairs by their gravest finding")];
   function row(column) {
     const count = (standings) => number(sum(standings.map((standing) => column.standings[standing])));
@@ -29,7 +30,7 @@ function versionTable() {
       count(Object.keys(SIGNS)), count(RAN), count(["agrees"]), count(SEVERITIES),
       column.judged ? [
         link(address(["claims"], { v: column.id }), t("{count} of {all}", { count: column.contradicted, all: column.judged })),
-        h("small", null, t("{count} by a silent error", { count: column.silently })),
+        h("small", null, t("{count} for ordinary calls", { count: column.ordinarily })),
       ] : "–",
       bar(column.standings, longest),
     ];
@@ -59,20 +60,19 @@ function bar(counts, longest) {
 }
 
 function mostMet() {
-  const item = ({ api, use, pairs }) => h("li", null,
-    link(address(["api", api]), name(api)), " ", h("small", null, t("in {count} model files", { count: use })),
-    list(pairs.map(({ column, to, id, kind, when }) =>
-      [link(pairAddress(api, columns[column], to, id), name(to)), " ", condition({ kind, when })])));
+  const item = ({ column, api, to, id, models, title }) => h("li", null,
+    link(pairAddress(api, columns[column], to, id), name(to)), " ",
+    models && h("small", null, t(index.reaches.models, { count: models })), h("p", null, say(title)));
   return index.mostMet.length && h("section", null,
-    h("h2", null, t("Silent errors in the APIs that models use most")),
-    aside(t("On the newest versions. Use is counted in 776 model files of torchvision, timm and transformers.")),
+    h("h2", null, t("Silent errors that hit most models")),
+    aside(t("On the newest versions, by the calls of {count} architectures from torchvision, timm and transformers.", { count: index.models })),
     h("ol", { class: "met" }, index.mostMet.map(item)));
 }
 
 function familyChart() {
   const newest = targets.map((target) => columnsOf(target).at(-1));
   const families = unique(newest.flatMap((column) => Object.keys(column.families))).sort();
-  const share = (counts) => counts && bar(counts, sum(RAN.map((standing) => counts[standing])));
+  const share = (counts) => counts && bar(counts, sum(CHARTED.map((standing) => counts[standing])));
   return families.length && h("section", null,
     h("h2", null, t("Pairs by family")),
     h("table", { class: "families" },

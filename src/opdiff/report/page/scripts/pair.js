@@ -22,7 +22,7 @@ async function pairView(api, to) {
     pair.recipe && section(t("opdiff's recipe"), aside(t("The table names no counterpart. What differs below is a limit of this code, and no fault of the vendor's.")), fixBlock(pair.recipe, pair)),
     pair.findings.length && section(t("What differs"), list(pair.findings.map((finding) => [
       tag(finding.severity), " ", link(pairAddress(api, cell.column, cell.to, finding.id), condition(finding)),
-      finding.mended && flag(t("has a fix")), finding.fixedIn && flag(t("fixed in {version}", { version: finding.fixedIn })),
+      grades(finding), finding.mended && flag(t("has a fix")), finding.fixedIn && flag(t("fixed in {version}", { version: finding.fixedIn })),
     ]))),
     pair.fix && section(t("The fix"), fixBlock(pair.fix, pair)),
     section(t("What the vendor says"), claimList(pair)),
@@ -30,6 +30,11 @@ async function pairView(api, to) {
     pair.findings.length && section(t("Findings"), pair.findings.map((finding) => findingCard(finding, pair, cell))),
   ];
 }
+
+const grades = (finding) => [
+  finding.reach && flag(t(index.reaches[finding.reach], { count: finding.models.length })),
+  finding.documented && flag(t("documented")),
+];
 
 const section = (title, ...content) => content.flat(Infinity).some((item) => item) && h("section", null, h("h2", null, title), content);
 
@@ -63,7 +68,8 @@ function claimList(pair) {
   return pair.claims.length && list(pair.claims.map((claim) => [
     claim.url ? h("a", { href: claim.url, rel: "noreferrer" }, claim.source) : claim.source, t(": "),
     t(index.claims[claim.claim]), claim.absent.length && ` (${t("without {names}", { names: claim.absent.join(", ") })})`,
-    " → ", h("strong", null, t(claim.verdict)), aside(say(claim.because)),
+    " → ", h("strong", null, t(claim.verdict)), claim.extent && flag(t(index.extents[claim.extent])), aside(say(claim.because)),
+    claim.leftOut.length && aside(t("Its page does not tell of {names}.", { names: claim.leftOut.map((id) => `#${id}`).join(", ") })),
   ]));
 }
 
@@ -100,18 +106,20 @@ function dtypeTable(dtypes) {
 function findingCard(finding, pair, cell) {
   const isNew = cell.findings.find((own) => own.id === finding.id).changes.includes("new");
   const remarks = [
+    finding.models.length && t("Met by {names}.", { names: finding.models.join(", ") }),
     finding.marginal && t("It is barely beyond rounding."),
     finding.erratic ? t("It varies from run to run.") : pair.varies && t(index.varies),
     finding.fault && `${t(index.faults[finding.fault])}.`,
     finding.versions.length && t("Seen in {versions}.", { versions: finding.versions.join(", ") }),
     say(finding.unless) && t("Not seen when {condition}.", { condition: say(finding.unless) }),
     finding.mended ? t("The fix above mends it.") : finding.severity === "silent" && finding.reproducer && !pair.recipe && t("No fix is known."),
-    finding.cause && link(address(["causes"], { v: cell.column.id, f: finding.cause[0] }), t("One of {count} findings with this cause.", { count: finding.cause[1] })),
+    finding.cause?.[1] > 1 && link(address(["causes"], { v: cell.column.id, f: finding.cause[0] }), t("One of {count} findings with this cause.", { count: finding.cause[1] })),
   ];
   return h("article", { class: "finding", id: `item-${finding.id}`, tabindex: -1 },
-    h("h3", null, tag(finding.severity), " ", condition(finding), isNew && flag(t("new")),
+    h("h3", null, tag(finding.severity), " ", condition(finding), grades(finding), isNew && flag(t("new")),
       finding.fixedIn && flag(t("fixed in {version}", { version: finding.fixedIn })), " ",
       h("a", { class: "id", href: pairAddress(cell.api, cell.column, cell.to, finding.id) }, `#${finding.id}`)),
+    finding.why && h("p", null, h("strong", null, say(finding.why))),
     h("p", null, framework(cell.column.target), t(": "), say(finding.summary)),
     aside(joined(remarks.filter((remark) => remark), " ")),
     finding.also.length && folded(t("Further conditions ({count})", { count: finding.also.length }), list(finding.also.map(say))),
