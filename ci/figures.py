@@ -44,7 +44,8 @@ def headline(newest: Sequence[Measurement]) -> str:
         f"run on the CPU with {' and '.join(release.title for release in newest)}.\n"
         f"{len(causes):,} causes give a wrong result on an ordinary call, and "
         f"{sum(bool(cause.models) for cause in causes)} of them do so on the calls of\n"
-        f"{max(usage().values())} recorded architectures. The gate checks {round(inputs, -3):,} inputs."
+        f"{max(usage().values())} recorded architectures. "
+        f"The gate checks {round(inputs, -3):,} inputs."
     )
 
 

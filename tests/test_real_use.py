@@ -1,4 +1,4 @@
-"""Calls as models and people write them: what is generated, and what the shipped baselines found."""
+"""Calls as models and people write them: what is generated, and what the baselines found."""
 
 import sys
 

@@ -19,11 +19,10 @@ from opdiff.answers.stored import newest, stored_files
 from opdiff.catalogue.model import Pair
 from opdiff.catalogue.pairs import all_pairs
 from opdiff.catalogue.tables import usage
-from opdiff.check.checking import Check
 from opdiff.record.library import DEFAULT_FOLDER
 from opdiff.record.model import RAN
 from opdiff.run.capacity import automatic_jobs
-from opdiff.run.pair_run import PairRun
+from opdiff.run.pair_findings import PairFindings
 from opdiff.run.preflight import preflight
 from opdiff.run.runner import Runner
 from opdiff.run.settings import DEFAULT_TARGETS, make_settings
@@ -62,9 +61,8 @@ def chosen(count: int) -> list[Pair]:
     return sorted(pairs, key=rank)[:count]
 
 
-def _unsearched(run: PairRun, check: Check, *_: object) -> Trials:
-    run._take_over(check)
-    return check.bench.forward
+def _unsearched(rest: PairFindings, _: object) -> Trials:
+    return rest._check.bench.forward
 
 
 def missed_among(names: list[str], searches: bool) -> list[tuple[str, str, str]]:
@@ -83,10 +81,10 @@ def missed_among(names: list[str], searches: bool) -> list[tuple[str, str, str]]
         os.environ["PLANTED_IN"] = " ".join({pair.target_api for pair in pairs})
         settings = make_settings(python=[f"{t}={python}" for t in DEFAULT_TARGETS], device="cpu")
         # What fails is decided before the search, which only describes it.
-        search = PairRun._search if searches else _unsearched
+        search = PairFindings.search if searches else _unsearched
         with (
             closing(Runner(preflight(settings))) as runner,
-            patch.object(PairRun, "_search", search),
+            patch.object(PairFindings, "search", search),
         ):
             for pair in pairs:
                 for fault in ("none", *FAULTS):

@@ -1,26 +1,21 @@
 """Runs a pair's corpus: the quick way while nothing surprises, or else against torch."""
 
-from opdiff.catalogue.model import Pair
 from opdiff.check.bench import Bench
 from opdiff.check.checking import Check
-from opdiff.check.corpus import Corpus, Input
-from opdiff.check.expectations import Expectations, Known
+from opdiff.check.corpus import Input
+from opdiff.check.expectations import Expectations
 from opdiff.check.fingerprints import grounds_of, unsealed
 from opdiff.check.recognition import Recognition
 from opdiff.programs.binding import Installed
-from opdiff.record import outcomes
 from opdiff.record.finding import Finding
 from opdiff.record.model import RAN
-from opdiff.run.entries import blank_result
+from opdiff.run.pair_setup import PairSetup
 from opdiff.search import support
 from opdiff.search.covering import Depth
 from opdiff.search.initial import Initial
-from opdiff.search.pair_search import SearchOptions
 from opdiff.search.ports import documented_port, possible_ports
-from opdiff.search.reference import Reference
 from opdiff.search.search import Search
 from opdiff.search.trials import Trials
-from opdiff.workers.pool import WorkerPool
 
 _CONSTRUCTORS = 3
 """Of a layer, whose initial weights the check draws."""
@@ -29,23 +24,8 @@ Checked = tuple[Check, list[Input]]
 
 
 class PairCheck:
-    def __init__(
-        self,
-        pair: Pair,
-        corpus: Corpus,
-        reference: Reference,
-        pool: WorkerPool,
-        options: SearchOptions,
-        known: Known | None,
-    ) -> None:
-        self._pair = pair
-        self._corpus = corpus
-        self._reference = reference
-        self._pool = pool
-        self._options = options
-        self._known = known
-        self._before = known.pair if known else blank_result(pair, "untested")
-        self.stored = outcomes.unpacked(self._before.outcomes)
+    def __init__(self, setup: PairSetup) -> None:
+        self._setup = setup
         self.computed_on: dict[str, int] = {}
         self.implied: tuple[Expectations, list[Input]] | None = None
         """Where the baseline's format kept no outcomes: the inputs that its findings speak for."""
@@ -57,8 +37,8 @@ class PairCheck:
 
     def _recognised(self) -> Checked | None:
         """None unless the baseline knows this very call, and no input surprises."""
-        known, corpus, before = self._known, self._corpus, self._before
-        if known is None or self._options.is_draft or not before.fingerprints:
+        known, corpus, before = self._setup.known, self._setup.corpus, self._setup.before
+        if known is None or self._setup.options.is_draft or not before.fingerprints:
             return None
         # Another build may take torch's own spelling, which comes first.
         for port in self._ports()[: None if known.same_build else 1]:
@@ -66,12 +46,12 @@ class PairCheck:
                 break
         else:
             return None
-        check = Check(self._pair, Bench(port), self._pool, self.stored)
-        expected = Expectations(self._pair, corpus, known)
+        check = Check(self._setup.pair, Bench(port), self._setup.pool, self._setup.stored)
+        expected = Expectations(self._setup.pair, corpus, known)
         inputs = self._first_inputs
         has_kernel = before.status in RAN or len(accepted) > len(inputs)
         if has_kernel:
-            singles = corpus.space.singles.values() if self._pair.case.has_weights else ()
+            singles = corpus.space.singles.values() if self._setup.pair.case.has_weights else ()
             initial = (corpus.of("initial", s) for s in dict.fromkeys(singles) if not s.extras)
             inputs = self._inputs(port, [item for item in initial if item.key in accepted])
         if not Recognition(check, expected, accepted).holds(inputs):
@@ -81,7 +61,7 @@ class PairCheck:
 
     def _judged(self) -> Checked:
         """Sets every input against torch, and settles what surprises."""
-        corpus, worker, before = self._corpus, self._pool.main, self._before
+        corpus, worker, before = self._setup.corpus, self._setup.pool.main, self._setup.before
         # Frameworks keep state between calls. A new verdict must not depend on which pairs
         # happened to run before it.
         worker.isolate()
@@ -89,7 +69,7 @@ class PairCheck:
         plain = [item for item in corpus.singles if not item.sample.extras]
         samples = [item.sample for item in plain if item.phase == "forward"]
         bench = Bench(documented_port(self._ports(), samples))
-        check = Check(self._pair, bench, self._pool, self.stored)
+        check = Check(self._setup.pair, bench, self._setup.pool, self._setup.stored)
         support.plainest_verdict(bench.forward, corpus.space)
         check.run(self._first_inputs)
         self.computed_on = support.places(Search(corpus.space, bench.forward))
@@ -100,9 +80,9 @@ class PairCheck:
             initial = [corpus.of("initial", s) for s in trials.samples(corpus.space)]
         plain += initial[:_CONSTRUCTORS]
         check.run(inputs := self._inputs(bench.forward, initial[:_CONSTRUCTORS]))
-        if self._known is None or before.status not in (*RAN, "unsupported"):
+        if self._setup.known is None or before.status not in (*RAN, "unsupported"):
             return check, inputs
-        expected = Expectations(self._pair, corpus, self._known)
+        expected = Expectations(self._setup.pair, corpus, self._setup.known)
         if not expected.stored:
             self.implied = expected, plain
         check.settle(expected, inputs)
@@ -113,16 +93,16 @@ class PairCheck:
         """Those that tell whether the target has a kernel at all."""
         return [
             item
-            for item in self._corpus.singles
+            for item in self._setup.corpus.singles
             if item.phase == "forward" and not item.risk and not item.sample.extras
         ]
 
     def _inputs(self, port: Trials, initial: list[Input]) -> list[Input]:
-        corpus = self._corpus
+        corpus = self._setup.corpus
         shared = corpus.singles
-        if self._options.depth is not Depth.SINGLES:
+        if self._setup.options.depth is not Depth.SINGLES:
             shared = corpus.whole if port.worker.device == "cpu" else corpus.on_a_card
-            shared = [*shared, *corpus.of_models(self._pair.torch_api)]
+            shared = [*shared, *corpus.of_models(self._setup.pair.torch_api)]
         if port.is_large:
             # Judging a network's gradients takes gigabytes, so they are left to the search.
             shared = [item for item in shared if item.phase == "forward"]
@@ -135,8 +115,12 @@ class PairCheck:
         return sorted(inputs, key=lambda item: item.risk)
 
     def _ports(self) -> list[Trials]:
-        worker, compiles = self._pool.main, self._options.compiles
-        return possible_ports(self._pair, self._reference, worker, self._installed, compiles)
+        worker, compiles = self._setup.pool.main, self._setup.options.compiles
+        return possible_ports(
+            self._setup.pair, self._setup.reference, worker, self._installed, compiles
+        )
 
     def grounds(self, port: Trials) -> str:
-        return grounds_of(self._pair, port, self._corpus.space.plainest, self._options.setting)
+        return grounds_of(
+            self._setup.pair, port, self._setup.corpus.space.plainest, self._setup.options.setting
+        )

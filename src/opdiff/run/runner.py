@@ -18,6 +18,7 @@ from opdiff.record.store import open_measured
 from opdiff.run.entries import blank_result, unrun_result
 from opdiff.run.environments import framework_of
 from opdiff.run.pair_run import PairRun
+from opdiff.run.pair_setup import PairSetup
 from opdiff.run.preflight import Run
 from opdiff.search.covering import Depth
 from opdiff.search.pair_search import SearchOptions
@@ -80,7 +81,7 @@ class Runner:
         elsewhere = [f for other in others if key in other.pairs for f in other.pairs[key].findings]
         known, lender = self._known(pair)
         pool, options = self.pool(pair.target), self._options(pair)
-        result = PairRun(pair, *self._shared(pair), pool, options, known).run(elsewhere)
+        result = PairRun(PairSetup(pair, *self._shared(pair), pool, options, known)).run(elsewhere)
         pool.end_pair()
         result.borrowed_baseline = lender
         date_findings(result.findings, key, identity, others)
