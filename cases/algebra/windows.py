@@ -61,7 +61,7 @@ def get_window(api: str, window: str, length: str, periodic: str, further: str =
     lines += [f"$api({window}, {length}, $given(fftbins={periodic}), **options)"]
     fix = f'$api({window}, {length}, fftbins={periodic}, dtype=dtype or "float32")'
     fix = fix.replace("$api", GET_WINDOW)
-    port(api, GET_WINDOW, call="\n".join(lines), fix=None if further else fix)
+    port(api, GET_WINDOW, call="\n".join(lines), prescribed=None if further else fix)
 
 
 get_window("torch.hann_window", '"hann"', "window_length", "periodic")

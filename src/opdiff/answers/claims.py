@@ -135,6 +135,9 @@ def _is_allowed(finding: Finding, claim: Claim) -> bool:
     absent = set(claim.absent)
     if claim.target == "mindspore":
         absent |= _MINDSPORE_MAY_LACK
-        if finding.kind == "raises" and any(name.endswith(".dtype") for name in needed):
+        # Its transforms have no tensors, and `mint` lacks some backward kernels on the CPU.
+        is_of_type = any(name.endswith(".dtype") or name == "img" for name in needed)
+        is_of_device = finding.phase == "backward" and ".mint." in claim.target_api
+        if finding.kind == "raises" and (is_of_type or is_of_device):
             return True
     return not absent.isdisjoint(map(subject, needed))

@@ -31,6 +31,11 @@ def is_in_place(api: str) -> bool:
     return bool(_IN_PLACE.search(api))
 
 
+def is_augmented(api: str) -> bool:
+    """Such as `x += y`. If that only rebinds x, it shows through another name for x alone."""
+    return is_in_place(api) and api.endswith("__")
+
+
 def is_method(api: str) -> bool:
     return api.rpartition(".")[0].endswith(".Tensor")
 

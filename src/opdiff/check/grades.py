@@ -5,6 +5,7 @@ from itertools import chain, islice
 
 from msgspec.structs import replace
 
+from opdiff.catalogue.forms import is_augmented
 from opdiff.catalogue.model import Pair
 from opdiff.check.bench import Bench
 from opdiff.check.corpus import Corpus, Input
@@ -60,13 +61,17 @@ class Grades:
         for item in of_models:
             for trials, aspect, difference in self._differences(item):
                 for finding in self._accounting(item, trials, aspect, graded):
-                    if difference.in_domain:
+                    if self._is_met(item.sample, aspect, difference):
                         _add_models(finding, item.sample, aspect, difference)
         for finding in graded if self._pair.port.prescribed else ():
             converted = fixed(self._pair, self._bench.forward, self._pair.port.prescribed or "")
             shown = self._corpus.stored(finding.phase, finding.witness)
             finding.documented = bool(shown and cures(converted, shown.sample, finding.phase))
         return graded
+
+    def _is_met(self, sample: Sample, aspect: Aspect, difference: Difference) -> bool:
+        needs_alias = aspect is Aspect.MUTATION and is_augmented(self._pair.torch_api)
+        return not needs_alias and reach.is_met(sample, self._space, aspect, difference)
 
     def _differences(self, item: Input) -> Iterator[tuple[Trials, Aspect, Difference]]:
         for _, aspect, trials in self._bench.differences(item):
@@ -82,15 +87,13 @@ class Grades:
         alike = [f for f in alike if f.circumstance != "kink"]
         if aspect is Aspect.VALUE:
             alike = [f for f in alike if not f.marginal]
-        if aspect is Aspect.RAISES:
-            # One message is one fault, whichever options lead to it.
-            words = symptom(trials, aspect, item.sample)
-            alike = [f for f in alike if self._symptom(f, trials) == words]
-        own = [f for f in alike if f.circumstance == "model call"]
-        covering = [f for f in alike if f not in own and f.covers(choices)]
-        if aspect is Aspect.RAISES:
-            return (covering or own or alike)[:1]
-        return covering or own[:1]
+        covering = [f for f in alike if f.covers(choices)]
+        if aspect is not Aspect.RAISES:
+            return covering or [f for f in alike if f.circumstance == "model call"][:1]
+        # One message is one fault, whichever options lead to it.
+        words = symptom(trials, aspect, item.sample)
+        worded = [f for f in alike if self._symptom(f, trials) == words]
+        return ([f for f in worded if f in covering] or worded or covering)[:1]
 
     def _symptom(self, finding: Finding, trials: Trials) -> str | None:
         item = self._corpus.stored(finding.phase, finding.witness)
@@ -145,7 +148,7 @@ class Grades:
             for shown in (aspect, Aspect.ACCURACY) if aspect is Aspect.VALUE else (aspect,):
                 difference = trials.verdict(sample).differences.get(shown)
                 is_same = difference and symptom(trials, shown, sample) == words
-                if difference and is_same and reach.is_met(plain, self._space, shown, difference):
+                if difference and is_same and self._is_met(plain, shown, difference):
                     found = found or (sample, shown)
                     if not (difference.negligible or difference.marginal):
                         return sample, shown

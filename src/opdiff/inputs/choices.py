@@ -114,6 +114,10 @@ class Sample:
         """The choices at which it takes an extra option."""
         return [n for n, label in self.recipe.choices.items() if label in self.offered[n].extra]
 
+    @cached_property
+    def has_real_size(self) -> bool:
+        return bool(self.extras) and sum(data.size for data in self.call.arrays()) >= 500_000
+
 
 class Source:
     """Answers a generator's questions from a recipe. The planner and Hypothesis override it."""

@@ -45,11 +45,12 @@ def why_of(pair: PairResult, finding: Finding) -> str:
     """The English of the first row that fits, which is its key in the catalogue too."""
     clauses = next(iter(finding.conditions), {})
     options = {f"{name} {label}" for name, labels in clauses.items() for label in labels}
-    options |= {*clauses, "" if clauses else "always"}
+    options |= {*clauses} or {"always"}
     kinds = {"", "initial" if finding.phase == "initial" else finding.kind}
     for row in _explained(pair.torch_api, pair.target_api):
-        wanted = filter(None, row["options"].split(" & "))
-        if options.issuperset(wanted) and not kinds.isdisjoint(row["kinds"].split(" ")):
+        # A row without options speaks of ordinary calls. A corner may have another cause.
+        fits = options.issuperset(row["options"].split(" & ")) if row["options"] else finding.is_ordinary
+        if fits and not kinds.isdisjoint(row["kinds"].split(" ")):
             return row["why"]
     return ""
 

@@ -23,7 +23,6 @@ _MIXTURES = {Depth.SINGLES: 0, Depth.LIGHT: 30, Depth.FULL: 120}
 OF_VALUES = NUMERIC | {Aspect.SHAPE}
 _SUSPECTS = 25
 _REPEATS = 40
-_MOST_ELEMENTS = 500_000
 
 
 class Backward(Trials):
@@ -176,7 +175,7 @@ def has_own_gradient(sample: Sample) -> bool:
     is_respelt = any(sample.offered[name].role == "manner" for name in sample.extras)
     if is_respelt and not (manner.is_of_gradients or manner.writes):
         return False
-    return sum(data.size for data in sample.call.arrays()) <= _MOST_ELEMENTS
+    return not sample.has_real_size
 
 
 def gradient_samples(forward: Trials, depth: Depth, every_sample: bool = False) -> list[Sample]:

@@ -82,6 +82,7 @@ def _of_data(value: Tensor | Array | Image) -> dict[str, tuple[Any, float]]:
         "empty": (not flat.size, 6),
         "one element": (flat.size == 1, 1),
         "size-1 axis": (1 in shape, 0.3),
+        "square": (len(shape) > 1 and shape[-1] == shape[-2], 0.3),
         "long": (max(shape, default=0) >= LONG, 0.3),
         "real size": (tuple(at for at, n in enumerate(shape) if n > 0.9 * MILLION), 3),
         "transposed": (getattr(value, "transposed", False), 0.5),

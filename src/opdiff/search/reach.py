@@ -19,7 +19,7 @@ from opdiff.search.space import Space
 
 _DTYPES = frozenset({"float32", "int64", "bool", "float16", "bfloat16"})
 _HALVES = ("float16", "bfloat16")
-_MODERATE = (0.05, 20.0)
+_MODERATE = (0.05, 8.0)
 """The largest magnitude of a tensor in half precision."""
 _EXACT_VALUES = (fills.TIES, fills.HALVES)
 """In floats, which seldom hit a value exactly."""
@@ -53,6 +53,8 @@ def is_ordinary_call(sample: Sample, space: Space) -> bool:
         usual |= {"uint8"}
     exact = [n.partition(".")[0] for n, label in sample.choices.items() if label in _EXACT_VALUES]
     has_ties = any("float" in getattr(call.arguments.get(name), "dtype", "") for name in exact)
+    floats = [x.data for x in call.leaves() if isinstance(x, Tensor) and "float" in x.dtype]
+    has_ties |= any(np.signbit(data[data == 0]).any() for data in floats)
     halves = [x.data for x in call.leaves() if isinstance(x, Tensor) and x.dtype in _HALVES]
     sizes = (float(abs(data[np.isfinite(data)]).max(initial=0)) for data in halves)
     is_moderate = all(_MODERATE[0] <= size <= _MODERATE[1] for size in sizes if size)
@@ -61,7 +63,7 @@ def is_ordinary_call(sample: Sample, space: Space) -> bool:
 
 def is_met(sample: Sample, space: Space, aspect: Aspect, difference: Difference) -> bool:
     is_answer = aspect is not Aspect.ACCEPTS and difference.in_domain
-    if difference.path[:1] == (GRADIENTS,) and not sample.models:
+    if difference.path[:1] == (GRADIENTS,):
         # A gradient that is wrong only at zero is wrong at a kink.
         has_zeros = fills.ZEROS in sample.recipe.choices.values()
         is_answer &= not (has_zeros or _is_rare(space, {"the gradient": str(difference.path[-1])}))

@@ -25,6 +25,8 @@ from opdiff.workers.worker import TIME_LIMIT, Worker
 
 _LIMIT_AFTER_A_HANG = 0.1
 """Mapping a hang takes dozens of calls. `confirm` gives the witness its full time."""
+_AT_A_REAL_SIZE = 1.0
+"""Its effort makes that 11 s for a million by two. A kernel that needs so long is quadratic."""
 _FIRST_COMPILATION = 10
 """The process that follows a hang is new, and must warm its compiler up again."""
 FIRST_DRAWS = 10
@@ -73,7 +75,7 @@ class Trials:
 
     def run_ahead(self, samples: Iterable[Sample]) -> None:
         """Runs in batches what `verdict` will be asked for next."""
-        due = [s for s in dict.fromkeys(samples) if s not in self.verdicts]
+        due = [s for s in dict.fromkeys(samples) if s not in self.verdicts and not s.has_real_size]
         # A model's outputs are too large to keep many, and its calls too slow to gain.
         if len(due) < 2 or self._switch or self.is_large:
             return
@@ -225,6 +227,8 @@ class Trials:
         if self._apis not in self.worker.known_hangs:
             # Or a slow call on a slow machine would be reported as a hang.
             limit = self._long_limit
+        if sample.has_real_size:
+            limit = min(limit, _AT_A_REAL_SIZE)
         ahead = self.ahead.pop((self.phase, sample), None)
         # On a card each second try of a death would cost another import.
         run = (

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from opdiff.catalogue.forms import is_in_place
+from opdiff.catalogue.forms import is_augmented
 from opdiff.catalogue.model import Pair
 from opdiff.inputs.choices import Sample
 from opdiff.language.text import Condition, Phase, Text
@@ -106,7 +106,7 @@ class Replayer:
 
     @property
     def _is_augmented(self) -> bool:
-        return is_in_place(self.pair.torch_api) and self.pair.torch_api.endswith("__")
+        return is_augmented(self.pair.torch_api)
 
     def _findings(self, trials: Trials, sample: Sample, place: str) -> Iterator[Finding]:
         verdict = trials.verdict(sample)
