@@ -99,7 +99,9 @@ def main() -> int:
     for path in (ROOT / "README.md", ROOT / "docs/measurements.md"):
         old = path.read_text("utf-8")
         new = re.sub(
-            r"(?s)(<!-- (\w+) -->\n).*?(?=<!-- end -->)", lambda m: f"{m[1]}{blocks[m[2]]}\n", old
+            r"(?s)(<!-- (\w+) -->\n).*?(<!-- end -->)",
+            lambda m: f"{m[1]}{blocks[m[2]]}\n{m[3]}",
+            old,
         )
         stale += [path.name] * (new != old)
         if "--check" not in sys.argv:

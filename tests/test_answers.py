@@ -115,7 +115,8 @@ def test_explain_answers_without_a_framework(tmp_path):
 def test_a_bug_report_holds_the_reproducer_in_either_language(tmp_path):
     done = opdiff("explain", "torch.fmod", "--target=paddle", "--json", cwd=tmp_path)
     (answer,) = json.loads(done.stdout)["answers"]
-    finding = next(f for f in answer["pairs"][0]["findings"] if "mixed signs" in f["when"])
+    findings = (finding for pair in answer["pairs"] for finding in pair["findings"])
+    finding = next(f for f in findings if "mixed signs" in f["when"])
     for language, heading in (("en", "## Expected"), ("zh", "## 预期结果")):
         arguments = ("explain", "paddle.mod", f"--bug-report={finding['id']}", f"--lang={language}")
         report = opdiff(*arguments, cwd=tmp_path).stdout

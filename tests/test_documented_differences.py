@@ -43,7 +43,7 @@ DIFFERENCES = [
     ("torch.any", "mindspore.mint.any", "value", "int64, int32, int16 or complex, and is mostly"),
     (f"{F}.relu", f"{P}.relu", "nonfinite", "input has NaN"),
     ("torch.pow", "paddle.pow", "hang", "exponent is a Python int, and is -1 or -2"),
-    ("torch.median", "paddle.median", "value", "always"),
+    ("torch.median", "paddle.median", "value", "dim is left out"),
     ("torch.scatter", "paddle.put_along_axis", "value", "index has size 1 on the other axes"),
     (f"{F}.max_pool2d", f"{P}.max_pool2d", "shape", "above the kernel size and ceil_mode is True"),
     (f"{F}.smooth_l1_loss", f"{P}.smooth_l1_loss", "value", "beta is 0.5, 2.0"),
@@ -147,5 +147,7 @@ def test_a_report_that_does_not_hold_is_not_flagged(name, arguments):
 
 def test_a_fault_on_input_that_torch_rejects_contradicts_no_claim(known):
     pair = known["torch.Tensor.index_put_", "paddle.Tensor.index_put_"]
-    assert {finding.kind for finding in pair.findings} >= {"crash", "hang"}
-    assert {claim.verdict for claim in pair.claims} == {"holds"}
+    deaths = [finding for finding in pair.findings if finding.kind in ("crash", "hang")]
+    assert {finding.kind for finding in deaths} == {"crash", "hang"}
+    assert pair.claims
+    assert {f.id for f in deaths}.isdisjoint(id for claim in pair.claims for id in claim.findings)

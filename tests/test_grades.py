@@ -119,6 +119,5 @@ def test_every_shipped_finding_is_graded():
 
 
 def test_the_published_figures_are_those_of_the_baselines():
-
     done = command(sys.executable, ROOT / "ci/figures.py", "--check", cwd=ROOT)
     assert done.returncode == 0, done.stdout + done.stderr

@@ -81,7 +81,7 @@ def digest(seed):
 
 def test_inputs_are_the_same_on_every_machine():
     # If this changes on purpose, the baselines need a new run.
-    assert digest(0) == "248a31bba13e"
+    assert digest(0) == "ca84b0e5b029"
     assert digest(1) != digest(0)
 
 

@@ -89,6 +89,9 @@ class Recorder:
             # torch's Python functions reach the hook with every argument named.
             arguments = self._last[1]
         self._last = ("", {})
+        if api == "torch.Tensor.to" and len(arguments) == 1:
+            # It named only a device, so without that it is no call that the model makes.
+            return lambda result: None
         call["arguments"] = arguments
         form = repr(_form(call, [] if "built" in call else None))
         self.made[form] += 1

@@ -115,6 +115,8 @@ class Findings:
 
         It `gates` unless it comes of an input that the baseline never ran.
         """
+        if divergence.aspect is Aspect.MUTATION and trials.leaves_the_same(divergence.witness):
+            return
         finding = write_finding(self._pair, trials, divergence, trials.verdict(divergence.witness))
         if stored := self._before.get(finding.id):
             finding.erratic, finding.allowance = stored.erratic, stored.allowance

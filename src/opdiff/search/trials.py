@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property, partial
 
+import numpy as np
+
 from opdiff.catalogue.policy import Policy
 from opdiff.errors import CaseError
 from opdiff.inputs.choices import NO_ITEMS, Recipe, Sample
@@ -135,6 +137,15 @@ class Trials:
             for program in self.programs(sample, None)
         )
         return [self.reference.ask(ours), self.worker.run(theirs)]
+
+    def leaves_the_same(self, sample: Sample) -> bool:
+        """Then a receiver lacks an in-place call's result only because that result is wrong."""
+        difference = self.verdict(sample).differences[Aspect.MUTATION]
+        left = self.after(sample, difference.variable) if difference.variable else []
+        data = [
+            x.output.data for x in left if isinstance(x, Returned) and x.output.data is not None
+        ]
+        return len(data) == 2 and np.array_equal(data[0], data[1], equal_nan=True)
 
     def _uncompiled(self, sample: Sample) -> Verdict | None:
         """An optimizer's mixtures are compiled only where they differ in a way not yet seen."""
