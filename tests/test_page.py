@@ -201,7 +201,8 @@ def test_a_deep_link_opens_its_finding_in_either_language(shipped, visit):
         address = page.url.partition("#")[2]
     with visit(shipped, address) as page:
         card = page.locator(".finding:focus")
-        expect(card.locator("mark")).to_have_count(2)
+        # On each side: the element in the output, and in the line that names it.
+        expect(card.locator("mark")).to_have_count(4)
         page.get_by_role("link", name="中文").click()
         expect(card).to_contain_text("input 或 other 有正有负或为负")
         expect(page.locator("html")).to_have_attribute("lang", "zh-Hans")

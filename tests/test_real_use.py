@@ -132,7 +132,7 @@ def test_a_write_to_a_view_is_tried_under_the_compiler(tmp_path):
 
 def test_spellings():
     dropout = written(f"{F}.dropout", {"training": "is False", **BY_POSITION})
-    assert dropout == f"{F}.dropout(input, 0.5, False)"
+    assert dropout == f"{F}.dropout(input, 0.75, False)"
     assert written("torch.mm", BY_KEYWORD) == "torch.mm(input, mat2=mat2)"
     assert "dim=()" in written("torch.squeeze", {"dim": "is an empty tuple"})
     as_list = {"dim": "is (0, -1)", "dim.container": "is given as a list"}

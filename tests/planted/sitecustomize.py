@@ -1,5 +1,6 @@
 """Plants bugs in the real torch, for an interpreter that has this folder on its path."""
 
+import functools
 import os
 import time
 
@@ -8,8 +9,18 @@ import torch
 real = {name: getattr(torch, name) for name in dir(torch)}
 
 
+def install(name, function):
+    """A call with `out=` is left to the real function."""
+
+    @functools.wraps(function)
+    def planted(*arguments, **keywords):
+        return (real[name] if "out" in keywords else function)(*arguments, **keywords)
+
+    setattr(torch, name, planted)
+
+
 def plant(function):
-    setattr(torch, function.__name__.rstrip("_"), function)
+    install(function.__name__.rstrip("_"), function)
 
 
 @plant
@@ -152,7 +163,7 @@ def with_gradient(name, gradient):
     def function(input):
         return (Planted.apply if input.is_floating_point() else real[name])(input)
 
-    setattr(torch, name, function)
+    install(name, function)
 
 
 # Wrong for negative input; a valid subgradient at 0; one that is not valid there.
@@ -174,7 +185,7 @@ def at_ties(name, share):
             result.dtype
         )
 
-    setattr(torch, name, function)
+    install(name, function)
 
 
 at_ties("maximum", (1, 0))
