@@ -28,11 +28,14 @@ if "torch" in sys.orig_argv:
 
     sin, cos, spoilt = torch.sin, torch.cos, []
 
-    def new_cos(*arguments):
+    def new_cos(*arguments, **keywords):
         spoilt.extend([True] * (os.environ["FAULT"] == "after cos"))
-        return cos(*arguments)
+        return cos(*arguments, **keywords)
 
-    def new_sin(x):
+    def new_sin(input, **keywords):
+        return sin(input, **keywords) if keywords else planted_sin(input)
+
+    def planted_sin(x):
         if os.environ["FAULT"] == "last digit" and x.dtype == torch.float64:
             return sin(x) * (1 + 2**-52)
         is_wrong = spoilt or (os.environ["FAULT"] == "4-d" and x.ndim == 4)

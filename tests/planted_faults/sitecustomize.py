@@ -39,11 +39,11 @@ FAULTS = {
 }
 
 
-def sin(input):
+def sin(input, **keywords):
     if input.ndim == 4 and (HOW_OFTEN == "always" or not STRUCK.exists()):
         STRUCK.touch()
         FAULTS[FAULT]()
-    return real_sin(input)
+    return real_sin(input, **keywords)
 
 
 torch.sin = sin
