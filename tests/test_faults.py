@@ -22,7 +22,8 @@ from opdiff.record.store import read_results, write_results
 pytestmark = pytest.mark.slow
 
 OPDIFF = [sys.executable, "-m", "opdiff"]
-RUN = ["run", "--target=torch", "--device=cpu", *apis("cos", "sin", "tan")]
+# A check would not ask the reference about outputs that the baseline knows.
+RUN = ["run", "--target=torch", "--device=cpu", "--profile=full", *apis("cos", "sin", "tan")]
 
 
 def outcomes(folder):

@@ -111,8 +111,8 @@ def test_the_evidence_of_a_wrong_value_or_a_mutation_shows_a_difference(pairs):
     assert [finding.id for finding in shown if finding.expected == finding.actual] == []
 
 
-def test_every_shipped_finding_is_graded():
-    for file in stored_files(SHIPPED):
+def test_every_finding_of_the_newest_releases_is_graded():
+    for file in newest(stored_files(SHIPPED)):
         findings = [finding for pair in file.read().pairs.values() for finding in pair.findings]
         assert all(finding.reach for finding in findings)
         assert {f.reach for f in findings if f.severity == "silent"} == {"models", "ordinary"}

@@ -137,7 +137,7 @@ def test_under_pytest_a_finding_fails_then_xfails_then_is_reported_gone(
 ):
     def run_pytest(python, *more):
         done = command(
-            *(sys.executable, "-m", "pytest", "cases", "-k", "torch.ceil or torch.real"),
+            *(sys.executable, "-m", "pytest", "cases", "-k", "torch.ceil] or torch.real]"),
             *("--opdiff-target=torch", f"--opdiff-python=torch={python}", "--opdiff-device=cpu"),
             *(f"--opdiff-out={tmp_path}", f"--opdiff-baselines={tmp_path}", *more),
             *(f"--junitxml={tmp_path / 'junit.xml'}", "-p", "no:cacheprovider"),

@@ -118,6 +118,16 @@ port(
     cut, cut._requires_grad, input._requires_grad
     """,
 )
+port(
+    "torch.Tensor.detach",
+    "mindspore.ops.stop_gradient",
+    call="""
+    input._requires_grad = tracked
+    cut = $api(input)
+    cut, bool(cut._requires_grad), bool(input._requires_grad)
+    """,
+    before="2.8",
+)
 
 STEPS = codes(
     {"does nothing": "x", "doubles it": "x * 2", "compares it": "x > 0"},
@@ -149,7 +159,7 @@ recipe(
     seen = []
     def forward(x):
         y = step(x)
-        seen.append(y._requires_grad and y.is_floating_point())
+        seen.append(bool(y._requires_grad) and y.is_floating_point())
         return x
     (mindspore.grad(forward) if tracked else forward)(input)
     seen[0]

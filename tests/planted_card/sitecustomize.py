@@ -28,15 +28,15 @@ def tensor(*arguments, **options):
 
 
 @plant
-def cos(input):
+def cos(input, **out):
     """Leaves its result on the CPU."""
-    result = real["cos"](input)
+    result = real["cos"](input, **out)
     result.is_on_host = True
     return result
 
 
 @plant
-def tan(input):
+def tan(input, **out):
     """Falls back as torch_npu does: it warns once, and puts the result on the card."""
     if torch._C._dispatch_has_kernel_for_dispatch_key("aten::tan.out", "PrivateUse1"):
         keys = torch.DispatchKeySet(torch.DispatchKey.PrivateUse1)
@@ -45,25 +45,27 @@ def tan(input):
         card["warned"] = True
         notice = "The operator 'aten::tan.out' is not currently supported on the NPU backend"
         os.write(2, f"[W] CAUTION: {notice} and will fall back to run on the CPU.\n".encode())
-    return real["tan"](input)
+    return real["tan"](input, **out)
 
 
 @plant
-def floor(input):
+def floor(input, **out):
     """Is wrong on the card alone."""
-    return real["floor"](input) + 1 if card["chosen"] and input.ndim == 4 else real["floor"](input)
+    result = real["floor"](input, **out)
+    return result + 1 if card["chosen"] and input.ndim == 4 else result
 
 
 @plant
-def ceil(input):
+def ceil(input, **out):
     """Is wrong on every device."""
-    return real["ceil"](input) + 1 if input.ndim == 4 else real["ceil"](input)
+    result = real["ceil"](input, **out)
+    return result + 1 if input.ndim == 4 else result
 
 
 @plant
-def trunc(input):
+def trunc(input, **out):
     """Breaks the card for all later calls."""
     if card["chosen"] and input.ndim == 4:
         card["broken"] = True
         raise RuntimeError("CUDA error: device-side assert triggered")
-    return real["trunc"](input)
+    return real["trunc"](input, **out)

@@ -83,24 +83,24 @@ def index_select(real, *arguments, **options):
 
 
 @plant(torch)
-def sin(real, input):
+def sin(real, input, **options):
     if input.dtype == torch.float64:
         raise RuntimeError(
             "call aclnnSin failed, detail:EZ1001: [PID: 23975] self not implemented for DT_DOUBLE, "
             "should be in dtype support list [DT_FLOAT16,DT_FLOAT,DT_BFLOAT16,]."
         )
-    return real(input)
+    return real(input, **options)
 
 
 @plant(torch)
-def erfinv(real, input):
+def erfinv(real, input, **options):
     if os.environ.get("TORCH_NPU_FALLBACK_CPU_DISABLE") == "1":
         raise RuntimeError(
             "The operator 'aten::erfinv.out' would execute its main computation on CPU through "
             "dispatcher backend fallback, but CPU fallback is disabled by "
             "TORCH_NPU_FALLBACK_CPU_DISABLE=1."
         )
-    return real(input)
+    return real(input, **options)
 
 
 @plant(torch)
@@ -129,6 +129,6 @@ def grad(real, outputs, *arguments, **options):
 
 
 @plant(torch)
-def floor(real, input):
+def floor(real, input, **options):
     is_wrong = "floor" in FAULTS and input.dtype == torch.float16 and input.shape == (3, 1, 4)
-    return real(input) + 1 if is_wrong else real(input)
+    return real(input, **options) + 1 if is_wrong else real(input, **options)
