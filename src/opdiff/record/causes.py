@@ -49,7 +49,11 @@ def why_of(pair: PairResult, finding: Finding) -> str:
     kinds = {"", "initial" if finding.phase == "initial" else finding.kind}
     for row in _explained(pair.torch_api, pair.target_api):
         # A row without options speaks of ordinary calls. A corner may have another cause.
-        fits = options.issuperset(row["options"].split(" & ")) if row["options"] else finding.is_ordinary
+        fits = (
+            options.issuperset(row["options"].split(" & "))
+            if row["options"]
+            else finding.is_ordinary
+        )
         if fits and not kinds.isdisjoint(row["kinds"].split(" ")):
             return row["why"]
     return ""
