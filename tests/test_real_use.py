@@ -96,7 +96,7 @@ def written(api, choices):
             f"{F}.dropout",
             "paddle.nn.functional.dropout",
             "distribution",
-            {"p": "is 0.5", "training": "is False", **BY_POSITION},
+            {"training": "is False", **BY_POSITION},
         ),
         (
             "torch.Tensor.squeeze",

@@ -109,7 +109,10 @@ def test_only_what_differs_from_the_accepted_output_is_judged(
         apis = ["torch.cos", "torch.sin"]
         return results_of(target=["torch"], api=apis, python=pythons, baselines=str(tmp_path))
 
-    first = run("")
+    with monkeypatch.context() as unknown:
+        # The shipped baseline would recognise these outputs.
+        unknown.setattr("opdiff.run.pair_check.unsealed", lambda *_: None)
+        first = run("")
     (accepted,), whole = accept(first, tmp_path), asked()
     assert run("").pairs == first.pairs
     least = asked()

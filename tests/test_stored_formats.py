@@ -48,7 +48,9 @@ def test_a_baseline_opens_whole_and_without_its_details_borrows_the_shipped_ones
         findings = findings_in(path)
         assert len(findings) > 5
         assert holds(msgspec.to_builtins(findings), stored_findings())
-        assert all(finding.reproducer for finding in findings)
+        # The shipped finding of that id has another input, whose outputs would mislead.
+        lacking = [] if path == BASELINE else ["1c75cee7e22b"]
+        assert [finding.id for finding in findings if not finding.reproducer] == lacking
 
 
 def test_details_open_whole():

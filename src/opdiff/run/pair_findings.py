@@ -59,7 +59,8 @@ class PairFindings:
         if leads := self._leads([item for item in due if not self._varies(item)]):
             setup.pool.main.isolate()
             search = PairSearch(check.bench.forward, setup.options, result)
-            for trials, divergence in search.extend(leads, self._findings.causes()):
+            novel = list(filter(self._is_novel, leads))
+            for trials, divergence in search.extend(leads, self._findings.causes(), novel):
                 self._findings.add(trials, divergence, varying, gates=False)
 
     def graded(self) -> list[Finding]:
@@ -74,6 +75,10 @@ class PairFindings:
             for trials, divergence in self._grades.unexplained(item, findings.all()):
                 findings.add(trials, divergence, [], gates=False)
         return self._grades.graded(findings.all(), of_models)
+
+    def _is_novel(self, lead: Lead) -> bool:
+        kinds = (kind_of(a, lead.sample, lead.phase) for a in lead.aspects - {Aspect.KINK})
+        return not all(self._findings.has_known(kind, lead.phase, False) for kind in kinds)
 
     def _varies(self, item: Input) -> bool:
         return outcomes.ANY in self._check.allowed.get(item.key, ())

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from opdiff.inputs.choices import Recipe, Sample
 from opdiff.language.text import Condition, Phase
@@ -43,18 +44,27 @@ class PairSearch:
 
     def run(self, leads: Sequence[Lead]) -> Iterator[Found]:
         """`leads` are the corpus's inputs that differ. Each divergence comes as it is found."""
-        for steps in (
-            self._planned(leads),
-            self._examples(),
-            self._later(leads),
-            self._stored(leads),
-        ):
-            for found in steps:
-                self._found.append(found)
-                yield found
+        steps = self._planned(leads), self._examples(), self._later(leads), self._stored(leads)
+        return self._noted(*steps)
 
-    def extend(self, leads: Sequence[Lead], given: Mapping[Phase, list[Cause]]) -> Iterator[Found]:
-        """Only reduces the leads that the given causes do not explain."""
+    def extend(
+        self, leads: Sequence[Lead], given: Mapping[Phase, list[Cause]], novel: Sequence[Lead]
+    ) -> Iterator[Found]:
+        """Only reduces the leads that the given causes do not explain.
+
+        The `novel` ones show a kind of difference that the baseline lacks.
+        """
+        self._search = Search(self._forward.reference.space, self._forward)
+        return self._noted(self._reduced(leads, given), self._stored(novel))
+
+    def _noted(self, *steps: Iterator[Found]) -> Iterator[Found]:
+        for found in chain(*steps):
+            self._found.append(found)
+            yield found
+
+    def _reduced(
+        self, leads: Sequence[Lead], given: Mapping[Phase, list[Cause]]
+    ) -> Iterator[Found]:
         for phase in dict.fromkeys(lead.phase for lead in leads):
             if trials := trials_for(phase, self._forward):
                 search = Search(trials.reference.space, trials, given=given.get(phase, []))
