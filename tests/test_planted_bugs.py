@@ -66,16 +66,24 @@ def test_each_bug_is_found_with_its_kind_and_condition(run, pairs, folder):
         ("mutation", "silent", "input is 1-d"),
         ("raises", "loud", "in the backward pass, input is 1-d"),
     }
-    assert ("distribution", "silent", "size is long") in found(pairs, "randn")
-    assert {kind for kind, _, _ in found(pairs, "randn")} == {"distribution"}
+    assert found(pairs, "randn") == {
+        ("distribution", "silent", "size is long"),
+        ("distribution", "silent", "size is given as separate ints, in calls that dinov2 makes"),
+    }
     assert found(pairs, "t") == {("accepts", "edge", "input is 3-d")}
-    assert {one for one in found(pairs, "atan") if "kink" not in one[2]} == {
+    assert found(pairs, "atan") == {
         ("value", "edge", "almost always"),
         ("value", "silent", "input is floating-point, and has mixed signs or is negative"),
         ("nonfinite", "edge", "input has NaN first, in the middle or last"),
         ("raises", "loud", "input is 4-d"),
         # The planted abs() has no slope at 0.
         ("gradient", "edge", "input has zeros or -0.0, or is subnormal"),
+        (
+            "gradient",
+            "edge",
+            "input is bfloat16, and has a long axis or first axis, and has zeros or -0.0, "
+            "at an exact tie or kink",
+        ),
     }
     assert found(pairs, "tanh") == {
         ("value", "silent", "after an earlier call with other arguments")
