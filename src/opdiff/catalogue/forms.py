@@ -10,6 +10,7 @@ _SURFACES = (
     "mindspore.nn",
     "mindspore.numpy",
     "mindspore.ops",
+    "opdiff_fixes",
     "paddle.Tensor",
     "paddle.compat",
     "torch.Tensor",

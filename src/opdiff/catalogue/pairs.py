@@ -1,4 +1,4 @@
-"""Joins claims, lookalikes, cases and ports into the pairs of a run."""
+"""Joins claims, lookalikes, the fix library, cases and ports into the pairs of a run."""
 
 import difflib
 from collections import defaultdict
@@ -8,6 +8,7 @@ from fnmatch import fnmatchcase
 from functools import cache
 
 from opdiff.catalogue.claims import Claim, read_claims
+from opdiff.catalogue.fix_library import OLDEST, entries, mirrored
 from opdiff.catalogue.forms import derived_names
 from opdiff.catalogue.loading import load_own, load_shipped
 from opdiff.catalogue.model import Case, Pair, Port, Row
@@ -47,6 +48,7 @@ def join() -> tuple[Row, ...]:
     for claim in read_claims():
         claims[claim.torch_api, claim.target, claim.target_api].append(claim)
     lookalikes = {(api, other.partition(".")[0], other) for api, other in read_lookalikes()}
+    lookalikes |= {(mirrored(name), target, name) for target in OLDEST for name in entries(target)}
     named = {key for key in PORTS if "*" not in key[2]}
     cases = _with_derived_forms({key[0] for key in (*claims, *lookalikes, *named)} | usage().keys())
     if orphans := {api for api, _, _ in PORTS} - cases.keys():

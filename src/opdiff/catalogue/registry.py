@@ -6,6 +6,7 @@ import textwrap
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import product
 
+from opdiff.catalogue.fix_library import package_of
 from opdiff.catalogue.loading import OWN_PACKAGES
 from opdiff.catalogue.model import Case, Generator, Host, Port
 from opdiff.catalogue.policy import ROUNDING, Policy
@@ -145,7 +146,7 @@ def symbol(name: str, **spellings: str) -> Symbol:
 
 
 def _framework_of(api: str) -> str:
-    return api.partition(".")[0].rstrip("*")
+    return (package_of(api).partition(".")[2] or api.partition(".")[0]).rstrip("*")
 
 
 def _allow_import(api: str) -> None:

@@ -88,7 +88,7 @@ MINDSPORE = Dialect(
     train="layer.set_train(True)",
     evaluate="layer.set_train(False)",
     cast="[x.set_dtype({}) for x in mindspore_tensors(layer).values()]",
-    array_apis=("mindspore.dataset.",),
+    array_apis=("mindspore.dataset.", "opdiff_fixes.mindspore.torchvision.transforms."),
     # By design, as its tables say once for all APIs.
     takes_out=False,
     compile="mindspore.jit({})",
@@ -129,6 +129,8 @@ _IMPORTS = {
     "Image": "from PIL import Image",
     "torchvision": "import torchvision",
     "mindspore.dataset": "import mindspore.dataset",
+    "opdiff_fixes.mindspore": "import opdiff_fixes.mindspore",
+    "opdiff_fixes.paddle": "import opdiff_fixes.paddle",
 }
 
 

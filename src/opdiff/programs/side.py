@@ -4,6 +4,7 @@ import math
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
+from opdiff.catalogue.fix_library import package_of
 from opdiff.inputs.dtypes import Data
 from opdiff.inputs.values import USUAL, Call, Tensor
 from opdiff.programs import views
@@ -110,7 +111,7 @@ class Side:
 
     def _written(self, call: Call) -> tuple[Literals, list[str]]:
         literals = Literals(self.dialect, self.tensors_as_arrays)
-        if call.manner.has_out and not self.dialect.takes_out:
+        if call.manner.has_out and (package_of(self.api) or not self.dialect.takes_out):
             call = call.map(lambda value: value)
             call.manner = USUAL
         *lines, expression = self.spelling.write(call, literals)

@@ -1,6 +1,6 @@
 """One way in which a pair differs. Its English is rendered from its data, for readers of JSON."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -67,7 +67,7 @@ class Flaw(Struct, frozen=True):
 
 
 class Fix(Struct):
-    """Target code, over torch's parameter names, that agrees with torch on the witness."""
+    """An import from the library, or code over torch's parameter names, that cures the witness."""
 
     code: str
     verified: bool
@@ -79,6 +79,14 @@ class Fix(Struct):
     """For a layer, as in the pair's `weights`."""
     limits: list[str] = []
     """`flaws` in words."""
+    entry: str = ""
+    """The name in `opdiff_fixes`, where `code` imports one."""
+
+    @staticmethod
+    def of(code: str, flaws: Sequence[Flaw], compared: int, entry: str = "") -> "Fix":
+        distinct = list({english(flaw.text): flaw for flaw in flaws}.values())
+        is_verified = all(flaw.severity != "silent" for flaw in flaws)
+        return Fix(code, is_verified, compared, distinct, entry=entry)
 
     def __post_init__(self) -> None:
         self.limits = self.limits or [english(flaw.text) for flaw in self.flaws]

@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from opdiff.catalogue.fix_library import package_of
 from opdiff.catalogue.forms import pair_name
 from opdiff.language.text import Condition, Text, verbatim
 from opdiff.language.translator import english
@@ -222,6 +223,15 @@ class PairResult(Struct, kw_only=True):
     @property
     def key(self) -> PairKey:
         return self.torch_api, self.target_api
+
+    @property
+    def is_in_library(self) -> bool:
+        return bool(package_of(self.target_api))
+
+    @property
+    def is_ours(self) -> bool:
+        """A recipe or an entry of the library: what it gets wrong is not the vendor's."""
+        return self.is_in_library or not self.target_api
 
     @property
     def has_outcome(self) -> bool:

@@ -16,7 +16,7 @@ from opdiff.programs.binding import Installed
 from opdiff.programs.spellings import Bound
 from opdiff.record import outcomes
 from opdiff.record.compare import note_changes
-from opdiff.record.finding import Finding
+from opdiff.record.finding import Finding, Fix
 from opdiff.record.matching import input_id
 from opdiff.record.model import RAN, PairResult
 from opdiff.run.entries import blank_result
@@ -24,7 +24,7 @@ from opdiff.run.pair_check import PairCheck
 from opdiff.run.pair_findings import PairFindings
 from opdiff.run.pair_setup import PairSetup
 from opdiff.search import support
-from opdiff.search.fixes import FixCheck, summed_up
+from opdiff.search.fixes import FixCheck
 from opdiff.search.parameters import unvaried
 from opdiff.search.search import Search
 from opdiff.search.trials import Trials
@@ -36,11 +36,11 @@ class PairRun:
         self._result = blank_result(setup.pair, "untested")
         self._checking = PairCheck(setup)
 
-    def run(self, elsewhere: Sequence[Finding] = ()) -> PairResult:
-        """`elsewhere` are the pair's findings in other versions and runs, whose inputs run too."""
+    def run(self, elsewhere: Sequence[Finding], to_cure: Sequence[Finding]) -> PairResult:
+        """The inputs of these run too: its findings in other runs, and other counterparts'."""
         result = self._result
         if installed := self._look_up():
-            self._measure(installed, [*self._setup.before.findings, *elsewhere])
+            self._measure(installed, [*self._setup.before.findings, *elsewhere], to_cure)
         result.limits = [english(gap) for gap in result.gaps]
         result.intermittent = [english(fluke) for fluke in result.flukes]
         result.baseline_status = self._setup.known.pair.status if self._setup.known else None
@@ -78,9 +78,11 @@ class PairRun:
         result.no_gradient = pair.case.no_gradient
         return installed
 
-    def _measure(self, installed: Installed, stored: list[Finding]) -> None:
+    def _measure(
+        self, installed: Installed, stored: list[Finding], to_cure: Sequence[Finding]
+    ) -> None:
         result, before = self._result, self._setup.before
-        check, inputs = self._checking.run(installed, stored)
+        check, inputs = self._checking.run(installed, [*stored, *to_cure])
         result.computed_on = self._checking.computed_on
         forward = check.bench.forward
         self._note_port(forward)
@@ -171,7 +173,7 @@ class PairRun:
         assign_faults(result.findings, corpus, forward, self._setup.pool.on_cpu)
         if not pair.target_api:
             flaws = [finding.flaw for finding in result.findings]
-            result.recipe = summed_up(pair.port.call or "", flaws, result.compared)
+            result.recipe = Fix.of(pair.port.call or "", flaws, result.compared)
         own = set(map(input_id, result.findings))
         result.replayed = {key: gave for key, gave in result.replayed.items() if key not in own}
         may_vary = any(outcomes.ANY in allowed for allowed in check.allowed.values())

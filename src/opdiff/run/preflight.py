@@ -13,6 +13,7 @@ from opdiff.errors import OpdiffError
 from opdiff.inputs.stream import stable_hash
 from opdiff.record.baseline import BaselineFile
 from opdiff.record.causes import shared_causes
+from opdiff.record.cures import note_cures
 from opdiff.record.library import nearest_baselines, other_versions
 from opdiff.record.measurement import Identity
 from opdiff.record.model import FORMAT, BaselineUsed, Environment, PairResult, Results
@@ -67,6 +68,7 @@ class Run(Struct, frozen=True):
 
     def results(self, pairs: list[PairResult], complete: bool) -> Results:
         settings = self.settings
+        note_cures(pairs)
         return Results(
             format=FORMAT,
             opdiff=version("opdiff"),

@@ -1,16 +1,19 @@
 """What one pytest process keeps from pair to pair: workers, baselines and torch's answers."""
 
 import traceback
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 from opdiff.answers.claims import Evidence, judge_claim
 from opdiff.answers.disclosure import is_disclosed
+from opdiff.catalogue.fix_library import OLDEST, TOO_OLD, package_of
 from opdiff.catalogue.model import Pair, Row
 from opdiff.catalogue.tables import usage
 from opdiff.check.corpus import Corpus
 from opdiff.check.expectations import Known
 from opdiff.programs.compiling import obstacle
+from opdiff.record.finding import Finding
 from opdiff.record.lifetimes import date_findings
 from opdiff.record.measurement import Measurement
 from opdiff.record.model import PairResult
@@ -24,6 +27,7 @@ from opdiff.search.covering import Depth
 from opdiff.search.pair_search import SearchOptions
 from opdiff.search.reference import Reference
 from opdiff.search.space import Space
+from opdiff.versions import is_before
 from opdiff.workers.pool import WorkerPool
 from opdiff.workers.worker import Worker
 
@@ -50,6 +54,8 @@ class Runner:
             return unrun_result(pair, f"only the nightly profile runs it: {pair.case.nightly_only}")
         environment = self._run.environments[pair.target]
         pair = pair.of_version(environment.version)
+        if package_of(pair.target_api) and is_before(environment.version, OLDEST[pair.target]):
+            return unrun_result(replace(pair, exclusion=TOO_OLD))
         if environment.mode == "compiled" and (reason := obstacle(pair)):
             return unrun_result(pair, reason)
         try:
@@ -81,7 +87,8 @@ class Runner:
         elsewhere = [f for other in others if key in other.pairs for f in other.pairs[key].findings]
         known, lender = self._known(pair)
         pool, options = self.pool(pair.target), self._options(pair)
-        result = PairRun(PairSetup(pair, *self._shared(pair), pool, options, known)).run(elsewhere)
+        setup = PairSetup(pair, *self._shared(pair), pool, options, known)
+        result = PairRun(setup).run(elsewhere, self._to_cure(pair))
         pool.end_pair()
         result.borrowed_baseline = lender
         date_findings(result.findings, key, identity, others)
@@ -134,6 +141,14 @@ class Runner:
                 known = Known(entry, same_build, baseline.processor in ("", own.processor))
                 return known, name if place else ""
         return None, ""
+
+    def _to_cure(self, pair: Pair) -> list[Finding]:
+        """For an entry of the library: the findings of the vendor's own counterparts."""
+        paths = self._run.baseline_files.get(pair.target, {}).values()
+        if not package_of(pair.target_api) or not paths:
+            return []
+        others = self._read(next(iter(paths)), pair).by_api.get(pair.torch_api, [])
+        return [f for other in others if not other.is_in_library for f in other.findings]
 
     def _read(self, path: str, pair: Pair) -> Measurement:
         return self._open(Path(path), pair.target)([pair.torch_api])

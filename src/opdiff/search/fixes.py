@@ -1,6 +1,5 @@
 """Tests a pair's declared fix as hard as the pair itself."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import msgspec
@@ -8,7 +7,6 @@ import msgspec
 from opdiff.catalogue.model import Pair
 from opdiff.inputs.choices import Sample
 from opdiff.language.text import Phase
-from opdiff.language.translator import english
 from opdiff.oracle.verdict import Aspect
 from opdiff.programs.spellings import Templated, naming
 from opdiff.record.finding import Fix, Flaw
@@ -19,11 +17,6 @@ from opdiff.search.divergence import Divergence
 from opdiff.search.phases import LaterPhases, trials_for
 from opdiff.search.search import Search
 from opdiff.search.trials import Trials
-
-
-def summed_up(code: str, flaws: Sequence[Flaw], compared: int) -> Fix:
-    distinct = list({english(flaw.text): flaw for flaw in flaws}.values())
-    return Fix(code, all(flaw.severity != "silent" for flaw in flaws), compared, distinct)
 
 
 class FixCheck:
@@ -50,7 +43,7 @@ class FixCheck:
         found = [(trials, divergence) for divergence in support.divergences(search)]
         compared = support.compared(search)
         found += LaterPhases(trials, self._depth).divergences()
-        fix = summed_up(self._code, [_flaw(*item) for item in found], compared)
+        fix = Fix.of(self._code, [_flaw(*item) for item in found], compared)
         if (layer := trials.side.layer) and layer.shapes_of:
             fix.weights = layer.weights.changes(self._port.reference.weight_names)
         return fix

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from opdiff.catalogue.fix_library import package_of
 from opdiff.catalogue.registry import OWN_MODULES
 from opdiff.errors import OpdiffError
 from opdiff.programs.binding import Installed
@@ -153,7 +154,8 @@ class Worker:
 
     def _describe(self, api: str) -> Installed:
         self.start()
-        if (module := api.rpartition(".")[0]) in OWN_MODULES:
+        module = package_of(api) or api.rpartition(".")[0]
+        if module in OWN_MODULES or package_of(api):
             # A module that does not import is a fault of the set-up, and no missing API.
             self._process.request("prepare", lines=[f"import {module}"])
             return Installed(**self._process.request("describe", api=api, root=api.split(".")[0]))

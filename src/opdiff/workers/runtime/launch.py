@@ -13,9 +13,11 @@ def load_runtime() -> None:
     folder = Path(__file__).resolve().parent
     # Our modules must not shadow the environment's, nor opdiff's environment leak into this one.
     sys.path[:] = [entry for entry in sys.path if Path(entry).resolve() != folder]
-    spec = importlib.util.spec_from_file_location("opdiff_runtime", folder / "__init__.py")
-    assert spec is not None
-    sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    library = folder.parents[2] / "opdiff_fixes"
+    for name, package in {"opdiff_runtime": folder, library.name: library}.items():
+        spec = importlib.util.spec_from_file_location(name, package / "__init__.py")
+        assert spec is not None
+        sys.modules[name] = importlib.util.module_from_spec(spec)
 
 
 def launch() -> None:

@@ -1,0 +1,1 @@
+"""Logic that needs no framework, and that both targets use."""

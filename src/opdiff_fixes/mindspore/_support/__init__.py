@@ -1,0 +1,1 @@
+"""What the entries of this target share. Nothing here is public."""
