@@ -60,10 +60,10 @@ def promote_to_float(*operands: Any) -> tuple[Tensor, ...]:
 
 
 def _agree(operands: tuple[Any, ...]) -> bool:
+    agree = True
     for operand in operands:
-        if not isinstance(operand, Tensor) or operand.dtype != operands[0].dtype:
-            return False
-    return True
+        agree = agree and isinstance(operand, Tensor) and operand.dtype == operands[0].dtype
+    return agree
 
 
 def _described(operand: Any) -> tuple[int, Any]:

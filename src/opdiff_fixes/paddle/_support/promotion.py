@@ -67,10 +67,10 @@ def promote_to_float(*operands: Any) -> tuple[Tensor, ...]:
 
 
 def _agree(operands: tuple[Any, ...]) -> bool:
+    agree = True
     for operand in operands:
-        if isinstance(operand, _NUMBERS) or operand.dtype != operands[0].dtype:
-            return False
-    return True
+        agree = agree and not isinstance(operand, _NUMBERS) and operand.dtype == operands[0].dtype
+    return agree
 
 
 def _plain(number: Any) -> Any:
