@@ -28,6 +28,7 @@ lint: $(READY)
 
 lint-ci:
 	actionlint
+	biome lint --error-on-warnings
 	shellcheck .ci/run ci/*.sh
 
 setup: $(READY)

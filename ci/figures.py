@@ -28,7 +28,7 @@ def table(headings: str, rows: Iterable[Sequence[object]]) -> str:
 
 
 def vendors(release: Measurement) -> list[PairResult]:
-    return [pair for pair in release.pairs.values() if pair.target_api]
+    return [pair for pair in release.pairs.values() if not pair.is_ours]
 
 
 def silent_causes(release: Measurement) -> list[SharedCause]:

@@ -21,6 +21,7 @@ def main() -> None:
         (cases[pair.torch_api], input_key(f.phase, f.witness.call)): (f.phase, f.witness)
         for path in baselines_in(SHIPPED)
         for pair in BaselineFile(path).read().pairs.values()
+        if not pair.is_in_library
         for f in pair.findings
         # The others cost a process, or dozens of layers, for each run.
         if f.phase in ("forward", "backward")

@@ -1,90 +1,72 @@
 """What to write in place of a torch API, judged from its pairs in one column."""
 
-from collections.abc import Iterable
-from itertools import chain
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+from functools import cache
 from typing import Literal
 
 from msgspec import Struct
 
+from opdiff.answers.snippets import completed, entry_snippet, native_snippet
+from opdiff.answers.standing import (
+    best_first,
+    entry_among,
+    gravest_first,
+    hits_plain_use,
+    is_usable,
+    keeps_name,
+    keeps_path,
+)
+from opdiff.catalogue.fix_library import source_of
+from opdiff.catalogue.tables import read_table
+from opdiff.language.options import BY_KEYWORD
+from opdiff.language.text import Text, text
 from opdiff.language.translator import english
-from opdiff.record.finding import GRAVEST_FIRST, Finding, Fix, Flaw
+from opdiff.record.finding import Finding, Fix, Flaw
 from opdiff.record.measurement import Measurement
 from opdiff.record.model import RAN, PairResult
 
-Standing = Literal[
-    "agrees",
-    "edge",
-    "loud",
-    "silent",
-    "unsupported",
-    "missing",
-    "excluded",
-    "untested",
-    "harness-error",
-]
-STANDINGS: dict[Standing, str] = {
-    "agrees": "No difference found",
-    "edge": "Differs only on unusual calls, in the type, or by very little",
-    "loud": "Raises or crashes on some input that torch takes",
-    "silent": "Not safe: wrong results for ordinary input, with no error",
-    "unsupported": "No kernel on this device",
-    "missing": "Does not exist in this version",
-    "excluded": "Not compared",
-    "untested": "Not tested, so nothing is known",
-    "harness-error": "Not tested: opdiff itself failed",
+Verdict = Literal["no change", "instead", "only if"]
+LEADS: dict[Verdict, str] = {
+    "no change": "No change needed: call {name} as you call torch's.",
+    "instead": "Write this instead: {name}.",
+    "only if": "Call {name} as you call torch's. Change it only if:",
 }
-LEADS = {
-    "documented": "Call it directly:",
-    "closest": "Nothing is known to be right throughout. The closest is",
-    "fix": "The plain call is not enough. Use the fix for",
-    "recipe": "There is no counterpart. Use",
+_FROM_SCRATCH = {
+    (False, False): "Training from scratch: its initial weights are torch's.",
+    (True, False): "Training from scratch: its initial weights are not torch's, so set them.",
+    (
+        True,
+        True,
+    ): "Training from scratch: its initial weights are not torch's. Those of {name} are.",
 }
-"""By the basis of the advice. The counterpart's name follows."""
+"""By whether they differ, and whether the library has a layer that is not advised already."""
 
 
-class Advice(Struct):
+class Advice(Struct, kw_only=True):
+    verdict: Verdict
     target_api: str
-    """Empty for opdiff's own recipe."""
+    """The best of the target's own counterparts. Empty for opdiff's recipe."""
     code: str
-    """The fix or recipe, over torch's parameter names; else the documented call."""
+    """A snippet that runs as it is. Under "only if", what to change the call to."""
     basis: Literal["documented", "closest", "fix", "recipe"]
-    still_wrong: list[str]
+    entry: str = ""
+    """The name in `opdiff_fixes`, where `code` imports one."""
+    source: str = ""
+    """The entry's."""
+    only_if: list[Text] = []
+    from_scratch: Text | None = None
+    weights: dict[str, str] = {}
+    flaws: list[Flaw] = []
     """The conditions under which even this code is silently wrong."""
-    weights: dict[str, str]
-    flaws: list[Flaw]
-    """`still_wrong` as data."""
+    still_wrong: list[str] = []
+    """`flaws` in words."""
 
-
-def standing_of(pair: PairResult) -> Standing:
-    if pair.status != "diverges":
-        return pair.status
-    met = {finding.severity for finding in pair.findings if finding.is_ordinary}
-    return next((severity for severity in GRAVEST_FIRST if severity in met), "edge")
-
-
-def is_usable(pair: PairResult) -> bool:
-    """It ran, and has a kernel for float32 or, as `angle` does, for the first dtype tried."""
-    first = next(iter(pair.dtypes.values()), True)
-    return pair.status in RAN and (first or pair.dtypes.get("float32", True))
-
-
-def fix_of(pair: PairResult) -> Fix | None:
-    """A pair has one fix, which each finding that it mends holds."""
-    return next((finding.fix for finding in pair.findings if finding.fix), None)
-
-
-def gravest_first(findings: Iterable[Finding]) -> list[Finding]:
-    """Of one rank, gross errors under short conditions are the likeliest to be met."""
-    return sorted(findings, key=lambda finding: (finding.rank, finding.slight, _clauses(finding)))
-
-
-def _clauses(finding: Finding) -> int:
-    return min(map(len, finding.conditions), default=0)
-
-
-def best_first(pairs: Iterable[PairResult]) -> list[PairResult]:
-    """The usable ones of an API's pairs."""
-    return sorted(filter(is_usable, pairs), key=_drawbacks)
+    @property
+    def lead(self) -> Text:
+        is_ours = self.verdict == "instead" and (self.entry or not self.target_api)
+        name = (self.entry or Text("opdiff's recipe")) if is_ours else self.target_api
+        return text(LEADS[self.verdict], name=name)
 
 
 def advice_in(column: Measurement, api: str) -> Advice | None:
@@ -92,50 +74,122 @@ def advice_in(column: Measurement, api: str) -> Advice | None:
     pairs = column.by_api.get(api, [])
     if any(pair.bare and pair.status in RAN for pair in pairs):
         return None
-    best = next(iter(best_first(pairs)), None)
+    entry, best = entry_among(pairs), next(iter(best_first(pairs)), None)
     if best is None:
-        return None
-    left = _silent_left(best)
-    words = [english(flaw.text) for flaw in left]
-    if best.recipe:
-        return Advice("", best.recipe.code, "recipe", words, best.weights, left)
-    if fix := _needed_fix(best):
-        return Advice(best.target_api, fix.code, "fix", words, fix.weights or best.weights, left)
-    is_sound = not left and not any(map(_breaks_plain_use, best.findings))
-    basis: Literal["documented", "closest"] = "documented" if is_sound else "closest"
-    return Advice(best.target_api, best.call, basis, words, best.weights, left)
+        return _from_library("instead", entry.target_api, entry) if entry else None
+    conditions = _conditions(best)
+    verdict: Verdict = "only if" if conditions else "no change"
+    if _is_written_otherwise(best, pairs) or any(map(hits_plain_use, best.findings)):
+        verdict, conditions = "instead", []
+    if entry and verdict != "no change":
+        advice = _from_library(verdict, best.target_api, entry)
+    else:
+        advice = _from_pair(verdict, best)
+    advice.only_if = conditions
+    advice.from_scratch = _from_scratch(advice, best, entry)
+    return advice
+
+
+def why_unavailable(pairs: Sequence[PairResult]) -> Text:
+    """Where there is no advice."""
+    if any(pair.bare and pair.status in RAN for pair in pairs):
+        return Text("For this version, no fixes or dtypes were stored.")
+    statuses = {pair.status for pair in pairs if not pair.is_in_library}
+    if statuses & {*RAN, "unsupported"}:
+        return Text("Not available here: no counterpart has a kernel on this device.")
+    if statuses - {"missing"}:
+        return Text("Not known: opdiff has not compared it.")
+    if statuses:
+        return Text("Not available here: this version has no counterpart.")
+    return Text("Not available here, as far as opdiff knows: no table names a counterpart.")
+
+
+def why_uncured(pair: PairResult) -> str:
+    """Why the library leaves a silent finding of this pair. The English is its catalogue's key."""
+    rows = (row for row in _uncured() if row["target"] == pair.target)
+    fitting = (r for r in rows if any(fnmatchcase(pair.torch_api, p) for p in r["apis"].split()))
+    return next((row["why"] for row in fitting), "")
+
+
+@cache
+def _uncured() -> list[dict[str, str]]:
+    return read_table("uncured.csv")
+
+
+def _conditions(pair: PairResult) -> list[Text]:
+    """What ordinary code meets. A keyword for the first argument is seldom written."""
+    met = [f for f in gravest_first(pair.findings) if f.is_ordinary]
+    met = [f for f in met if BY_KEYWORD not in f.witness.choices or f.reach == "models"]
+    found = [text("{a} ({b})", a=f.condition, b=_consequence(f)) for f in met]
+    renamed = ((old, new) for old, new in pair.renames.items() if old != "input")
+    found += [text("you pass {a} by name; here it is {b}", a=old, b=new) for old, new in renamed]
+    return list({english(said): said for said in found}.values())
+
+
+def _consequence(finding: Finding) -> Text:
+    return Text("a wrong result") if finding.severity == "silent" else Text("an error")
+
+
+def _is_written_otherwise(best: PairResult, pairs: Sequence[PairResult]) -> bool:
+    """Its name or arguments are not torch's, or a porter might take a worse one of that name."""
+    name = best.torch_api.rpartition(".")[2].lower()
+    rivals = [p for p in pairs if p is not best and is_usable(p) and not p.is_in_library]
+    rivals = [p for p in rivals if p.target_api.lower().endswith(f".{name}")]
+    is_worse = (keeps_path(rival) or _silent(rival) > _silent(best) for rival in rivals)
+    has_trap = any(is_worse) and not keeps_path(best)
+    return has_trap or best.is_converted or not keeps_name(best)
+
+
+def _silent(pair: PairResult) -> int:
+    return sum(finding.severity == "silent" for finding in pair.findings)
+
+
+def _from_library(verdict: Verdict, target_api: str, entry: PairResult) -> Advice:
+    name, code = entry.target_api, entry_snippet(entry.torch_api, entry.target_api)
+    advice = Advice(verdict=verdict, target_api=target_api, code=code, basis="fix", entry=name)
+    advice.source = source_of(name)
+    return _with_flaws(advice, [finding.flaw for finding in entry.findings])
+
+
+def _from_pair(verdict: Verdict, pair: PairResult) -> Advice:
+    advice = Advice(
+        verdict=verdict,
+        target_api=pair.target_api,
+        code=native_snippet(pair),
+        basis="documented" if pair.target_api else "recipe",
+        weights=pair.weights,
+    )
+    if (fix := _needed_fix(pair)) and (code := fix_snippet(fix, pair)):
+        advice.code, advice.basis, advice.weights = code, "fix", fix.weights or pair.weights
+        return _with_flaws(advice, fix.flaws)
+    if pair.target_api and (_silent(pair) or any(map(hits_plain_use, pair.findings))):
+        advice.basis = "closest"
+    # Under "only if" they are listed already.
+    return _with_flaws(advice, [f.flaw for f in pair.findings if verdict != "only if"])
+
+
+def fix_snippet(fix: Fix, pair: PairResult) -> str:
+    return entry_snippet(pair.torch_api, fix.entry) if fix.entry else completed(fix.code, pair)
 
 
 def _needed_fix(pair: PairResult) -> Fix | None:
     """An edge case, or an error on rare input, is no reason to give up the plain call."""
-    grave: Iterable[Finding] = (
-        f for f in pair.findings if f.severity == "silent" or _breaks_plain_use(f)
-    )
-    grave = chain(grave, (finding for finding in pair.findings if finding.phase == "initial"))
+    grave = (f for f in pair.findings if f.severity == "silent" or hits_plain_use(f))
     return next((finding.fix for finding in grave if finding.fix), None)
 
 
-def _breaks_plain_use(finding: Finding) -> bool:
-    if finding.severity == "edge" or finding.phase != "forward":
-        return False
-    # A witness lists only the options in which it departs from the plainest call.
-    departures = finding.witness.choices
-    hits_plainest = any(first.keys().isdisjoint(departures) for first in finding.conditions[:1])
-    return finding.condition.is_everywhere or (hits_plainest and finding.severity == "loud")
+def _with_flaws(advice: Advice, flaws: Sequence[Flaw]) -> Advice:
+    advice.flaws = [flaw for flaw in flaws if flaw.severity == "silent"]
+    advice.still_wrong = [english(flaw.text) for flaw in advice.flaws]
+    return advice
 
 
-def _silent_left(pair: PairResult) -> list[Flaw]:
-    """A fix was searched like the pair, so its own limits say what remains."""
-    fix = _needed_fix(pair)
-    flaws = fix.flaws if fix else [finding.flaw for finding in pair.findings]
-    return [flaw for flaw in flaws if flaw.severity == "silent"]
+def _from_scratch(advice: Advice, best: PairResult, entry: PairResult | None) -> Text | None:
+    def differs(pair: PairResult) -> bool:
+        return any(finding.phase == "initial" for finding in pair.findings)
 
-
-def _drawbacks(pair: PairResult) -> tuple[object, ...]:
-    is_fixed = _needed_fix(pair) is not None
-    left = [finding for finding in pair.findings if not (is_fixed and finding.fix)]
-    # A call that nearly always raises has had no chance to be silently wrong.
-    is_useless = any(gap.is_everywhere for gap in pair.gaps) or any(map(_breaks_plain_use, left))
-    loud = sum(finding.severity == "loud" and finding.is_ordinary for finding in left)
-    silent = len(_silent_left(pair))
-    return is_useless, silent, is_fixed, pair.undocumented, loud, len(left), pair.target_api
+    advised = entry if entry and advice.entry and advice.verdict == "instead" else best
+    if not (advised.has_weights or differs(advised)):
+        return None
+    has_better = differs(advised) and entry is not None and not differs(entry)
+    return text(_FROM_SCRATCH[differs(advised), has_better], name=entry and entry.target_api)

@@ -42,7 +42,7 @@ def judge_claim(claim: Claim, evidence: Evidence) -> VendorClaim:
     verdict, grounds, findings = judgement
     if identity and verdict in ("contradicted", "documented difference gone"):
         template = "{a} The claim is from {source}; measured with {b}."
-        grounds = text(template, a=grounds, source=table.title, b=identity.versions)
+        grounds = text(template, a=grounds, source=Text(table.title), b=identity.versions)
     own = (table.title, claim.claim, list(claim.absent), verdict)
     judged = VendorClaim(*own, english(grounds), [finding.id for finding in findings], grounds)
     if verdict == "contradicted":

@@ -15,6 +15,62 @@ SHORT_FORMS = {
     "tensor": "torch.Tensor",
 }
 """By the first part of a dotted name."""
+OPERATORS = {
+    sign: f"torch.Tensor.__{name}__"
+    for sign, name in zip(
+        [
+            "+",
+            "-",
+            "*",
+            "/",
+            "//",
+            "%",
+            "**",
+            "@",
+            "&",
+            "|",
+            "^",
+            "~",
+            "==",
+            "!=",
+            "<",
+            "<=",
+            ">",
+            ">=",
+            "[]",
+            "+=",
+            "-=",
+            "*=",
+            "/=",
+        ],
+        [
+            "add",
+            "sub",
+            "mul",
+            "truediv",
+            "floordiv",
+            "mod",
+            "pow",
+            "matmul",
+            "and",
+            "or",
+            "xor",
+            "invert",
+            "eq",
+            "ne",
+            "lt",
+            "le",
+            "gt",
+            "ge",
+            "getitem",
+            "iadd",
+            "isub",
+            "imul",
+            "itruediv",
+        ],
+        strict=True,
+    )
+}
 _MOST_MATCHES = 6
 
 
@@ -24,7 +80,7 @@ def resolve(typed: str, keys: Iterable[PairKey]) -> list[str]:
     for torch_api, target_api in keys:
         for name in filter(None, (torch_api, target_api)):
             apis_of.setdefault(name, set()).add(torch_api)
-    name = typed.strip().removesuffix("()")
+    name = OPERATORS.get(typed.strip(), typed.partition("(")[0].strip())
     first, dot, rest = name.partition(".")
     whole = f"{SHORT_FORMS[first]}.{rest}" if dot and first in SHORT_FORMS else name
     endings = [known for known in apis_of if known.endswith(f".{name}")]

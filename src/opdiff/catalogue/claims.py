@@ -21,31 +21,33 @@ class Table:
     """It follows the vendor's development branch, so it may list a name that no release has."""
 
 
+_MINDSPORE_FILE = "docs/mindspore/source_en/note/api_mapping/pytorch_api_mapping.md"
+_PADDLE_FILE = "docs/guides/model_convert/convert_from_pytorch/pytorch_api_mapping_cn.md"
 PROXY = "paddle-proxy-3.3.1"
 TABLES = {
     "mindspore-2.3.1": Table(
         "mindspore",
         "MindSpore docs 2.3.1, written against torch 1.8.1",
         "2.3.1",
-        "https://github.com/mindspore-ai/docs/tree/r2.3.1",
+        f"https://github.com/mindspore-ai/docs/blob/r2.3.1/{_MINDSPORE_FILE}",
     ),
     "mindspore-2025-07": Table(
         "mindspore",
         "MindSpore docs of 2025-07, against torch 2.1",
         "2.7",
-        "https://github.com/mindspore-ai/docs/tree/9e844dc",
+        f"https://github.com/mindspore-ai/docs/blob/9e844dc/{_MINDSPORE_FILE}",
     ),
     "x2paddle": Table(
         "paddle",
         "X2Paddle, written against torch 1.8 and Paddle 2.0",
         "2.0",
-        "https://github.com/PaddlePaddle/X2Paddle/tree/4236c2a",
+        "https://github.com/PaddlePaddle/X2Paddle/tree/4236c2a/docs/pytorch_project_convertor/API_docs",
     ),
     "paddle-docs-2024-12": Table(
         "paddle",
         "Paddle docs of 2024-12",
         "3.0",
-        "https://github.com/PaddlePaddle/docs/tree/46ceb37",
+        f"https://github.com/PaddlePaddle/docs/blob/46ceb37/{_PADDLE_FILE}",
     ),
     "paconvert-3.3.1": Table(
         "paddle",
@@ -58,13 +60,13 @@ TABLES = {
         "paddle",
         "Paddle docs of 2025, written against torch 2.8",
         "3.3",
-        "https://github.com/PaddlePaddle/docs/tree/d5803fd",
+        f"https://github.com/PaddlePaddle/docs/blob/d5803fd/{_PADDLE_FILE}",
     ),
     "paconvert-2026-07": Table(
         "paddle",
         "PaConvert of 2026-07, written against Paddle's development branch",
         "3.4",
-        "https://github.com/PaddlePaddle/PaConvert/tree/73e14f0a",
+        "https://github.com/PaddlePaddle/PaConvert/blob/73e14f0a/paconvert/api_mapping.json",
         is_for_development=True,
     ),
     PROXY: Table(

@@ -5,6 +5,8 @@ import importlib.util
 from functools import cache
 from pathlib import Path
 
+from opdiff.versions import is_before
+
 LIBRARY = "opdiff_fixes"
 OLDEST = {"mindspore": "2.10", "paddle": "3.3"}
 """The first release of each target that the library is written for."""
@@ -15,6 +17,10 @@ _DEFINITIONS = (ast.FunctionDef, ast.ClassDef)
 def package_of(api: str) -> str:
     """Such as `opdiff_fixes.paddle`, or "" for a name outside the library."""
     return ".".join(api.split(".")[:2]) if api.startswith(f"{LIBRARY}.") else ""
+
+
+def is_written_for(target: str, version: str) -> bool:
+    return target in OLDEST and not is_before(version, OLDEST[target])
 
 
 def mirrored(entry: str) -> str:

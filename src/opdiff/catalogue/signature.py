@@ -54,4 +54,4 @@ def parse_signature(text: str) -> Signature:
         for at, (name, default) in enumerate(zip(names, defaults, strict=True))
     )
     inputs = None if groups[2] is None else tuple(re.findall(r"\w+", groups[2]))
-    return Signature(text.replace("=...", ""), parameters, inputs)
+    return Signature(text, parameters, inputs)

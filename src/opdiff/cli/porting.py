@@ -45,7 +45,7 @@ def scan(
     cases: tuple[str, ...],
     baselines: Path,
 ) -> None:
-    """List the findings that torch code will meet, without running it.
+    """List the findings that torch code, or its port, will meet, without running it.
 
     A PATH is a Python file, a notebook or a folder. `# opdiff: ignore` silences a line.
     """
@@ -54,6 +54,7 @@ def scan(
     from opdiff.answers.existence import tensor_members
     from opdiff.answers.stored import known_pairs, stored_files
     from opdiff.tools.scan.cases import Cases
+    from opdiff.tools.scan.ported import originals
     from opdiff.tools.scan.scanner import Scanner, read_code
     from opdiff.tools.scan.sources import files_under
     from opdiff.tools.scan.text import as_text, why_unchecked
@@ -64,8 +65,9 @@ def scan(
     files = files_under(paths)
     declared = Cases(cases)
     stored = stored_files(baselines, [target], version)
-    apis = {api for api, _ in known_pairs(stored)} | declared.apis
-    code = read_code(files, Vocabulary(apis, tensor_members()))
+    keys = known_pairs(stored)
+    apis = {api for api, _ in keys} | declared.apis
+    code = read_code(files, Vocabulary(apis, tensor_members(), target, originals(keys, target)))
     result = Scanner(code, stored, declared, whole).scan()
     if sarif:
         from opdiff.tools.scan.sarif import as_sarif
@@ -137,7 +139,8 @@ def trace(
     settings = make_settings(target=targets, out=out, python=python, device=device)
     traced = run_trace([script, *arguments], settings, Limits(max_calls, max_mb << 20))
     results, page = traced.results, Path(settings.out) / "index.html"
-    click.echo("\n".join([as_text(results, traced.sources), *traced.notices, f"Report: {page}"]))
+    said = as_text(results, traced.sources, traced.calls)
+    click.echo("\n".join([said, *traced.notices, f"Report: {page}"]))
     if traced.failure:
         raise OpdiffError(traced.failure)
     found = (f.severity for pair in results.pairs for f in pair.findings)

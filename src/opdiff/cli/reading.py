@@ -20,11 +20,13 @@ from opdiff.errors import OpdiffError
     metavar="DIR",
     help="Gets index.html. Default: reports/site.",
 )
+@click.option("--one-file", is_flag=True, help="Put all the data into index.html.")
 @BASELINES
-def report(paths: tuple[Path, ...], out: Path, baselines: Path) -> None:
+def report(paths: tuple[Path, ...], out: Path, one_file: bool, baselines: Path) -> None:
     """Write one page over several runs, or over the baselines if none is given.
 
-    A DIR is the folder of a run, a folder of such folders, or a baseline file.
+    A DIR is the folder of a run, a folder of such folders, or a baseline file. The page of one DIR
+    is one file. Any other is a site, with its data in a folder beside it.
     """
     from opdiff.answers.sources import read_measurements
     from opdiff.answers.stored import stored_files, stored_measurements
@@ -34,7 +36,7 @@ def report(paths: tuple[Path, ...], out: Path, baselines: Path) -> None:
     # All that is read stays until the page is written.
     gc.disable()
     columns = read_measurements(paths) if paths else stored_measurements(stored_files(baselines))
-    page = write_page(columns, out)
+    page = write_page(columns, out, as_site=len(paths) != 1 and not one_file)
     click.echo(f"{', '.join(column.title for column in columns)}\nReport: {page.absolute()}")
 
 

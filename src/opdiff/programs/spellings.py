@@ -44,13 +44,24 @@ class Bound:
         """Source lines, the last of which is the result's expression."""
         return _placed(self.host, self._lines, call, literals)
 
+    def template(self, call: Call) -> str:
+        """For readers: the call over torch's names. Of a layer, only what builds it."""
+        texts = {n: f"*{n}" if isinstance(x, Spread) else n for n, x in call.arguments.items()}
+        positional, keywords = self._passed(call, texts)
+        if any(parameter.name not in texts for parameter in self.signature.parameters):
+            keywords.append("**options")
+        callee = self._callee(positional)
+        return callee if self.is_property else f"{callee}({', '.join(positional + keywords)})"
+
+    def _callee(self, positional: list[str]) -> str:
+        """A method takes its receiver out of the arguments."""
+        is_own = is_method(self.api)
+        return f"{positional.pop(0)}.{self.api.rpartition('.')[2]}" if is_own else self.api
+
     def _lines(self, call: Call, literals: Literals) -> list[str]:
         texts = {name: literals.write(name, value) for name, value in call.arguments.items()}
         positional, keywords = self._passed(call, texts)
-
-        callee = self.api
-        if is_method(self.api):
-            callee = f"{positional.pop(0)}.{self.api.rpartition('.')[2]}"
+        callee = self._callee(positional)
         if self.is_property:
             return [callee]
         expression = f"{callee}({', '.join(positional + keywords)})"
@@ -99,6 +110,11 @@ class Templated:
 
     def write(self, call: Call, literals: Literals) -> list[str]:
         return _placed(self.host, self._lines, call, literals)
+
+    def template(self, call: Call) -> str:
+        """For readers: the code, with the keywords that this call has."""
+        code = with_keywords(self.code, self.signature, frozenset(call.arguments))
+        return _SUBSCRIPT.sub(r"[\1]", code)
 
     def _lines(self, call: Call, literals: Literals) -> list[str]:
         template = with_keywords(self.code, self.signature, frozenset(call.arguments))

@@ -31,8 +31,7 @@ def shared_causes(pairs: Sequence[PairResult]) -> list[SharedCause]:
 
 def causes_of(pairs: Sequence[PairResult]) -> list[SharedCause]:
     groups: dict[Sign, list[Found]] = defaultdict(list)
-    # A recipe is ours, so what it gets wrong is no cause of the vendor's.
-    for pair in (pair for pair in pairs if pair.target_api):
+    for pair in (pair for pair in pairs if not pair.is_ours):
         for finding in pair.findings:
             why = why_of(pair, finding)
             sign = ("explained", why) if why else _sign_of(pair, finding)[0]

@@ -19,6 +19,7 @@ ALLOWANCES: dict[Allowance, str] = {
     "earlier call": "it needs an earlier call",
     "processor": "it depends on the processor",
 }
+_FATAL = frozenset({"crash", "hang"})
 
 
 class Sides(Struct):
@@ -137,6 +138,8 @@ class _Comparison:
             change = Change.of(self._new, "changed", note, shown, fails=True)
             # It is an input, and no finding that the pair lists.
             change.id = ""
+            is_fatal = not _FATAL.isdisjoint(has)
+            change.regression = is_fatal or not any(map(outcomes.differs, was))
             yield change
 
     def of_findings(self) -> Iterator[Change]:
@@ -179,12 +182,14 @@ class _Comparison:
             return self._of(finding, "changed", note)
         if outcome is None and not before and is_known(finding, self._old.findings):
             return self._of(finding, "changed", Text("a wider finding covered it before"))
+        is_regression = False
         if self._old.status not in RAN:
             note = text("the pair was {a} before", a=Text(self._old.status))
         elif outcome == "agrees" or before == {outcomes.AGREES}:
-            note = Text("its input agreed before")
+            note, is_regression = Text("its input agreed before"), not finding.marginal
         elif outcome:
             note = text("its input gave {a} before", a=Text(outcome))
+            is_regression = finding.is_fatal
         else:
             note = Text("the old run has no verdict on this very input")
             if finding.id in self._new.unvouched:
@@ -193,7 +198,9 @@ class _Comparison:
                 # It comes upon other old faults each time, and the corpus shows no change.
                 steered = Text("stray memory steers the search of this pair")
                 return self._of(finding, "new", text("{a}; {b}", a=note, b=steered))
-        return self._of(finding, "new", note, is_worse=True)
+        change = self._of(finding, "new", note, is_worse=True)
+        change.regression = is_regression
+        return change
 
     def _departure(self, finding: Finding) -> Change:
         """Only an input that ran can say that a finding is fixed."""
@@ -210,7 +217,7 @@ class _Comparison:
         else:
             note = text("now {a}", a=Text(status))
         change = Change.of(self._new, section, note, finding)
-        change.side = "old"
+        change.side, change.regression = "old", outcome in _FATAL and not finding.is_fatal
         return change
 
     def _of(self, finding: Finding, section: Section, note: Text, is_worse: bool = False) -> Change:

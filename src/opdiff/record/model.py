@@ -71,6 +71,8 @@ class Change(Struct, kw_only=True):
     """`note` as data."""
     fails: bool = False
     """It is for the worse, and no allowance covers it."""
+    regression: bool = False
+    """Its input agreed before, or now ends in a crash or a hang."""
     side: Literal["old", "new"] = "new"
     """The run that the finding is from."""
     call: str = ""
@@ -185,6 +187,13 @@ class PairResult(Struct, kw_only=True):
     policy: str = ""
     call: str = ""
     """The target's call for the plainest sample."""
+    template: str = ""
+    """That call over torch's parameter names. Empty where the case is a scenario."""
+    signature: str = ""
+    """Those parameters, as the case has them."""
+    is_converted: bool = False
+    """Its arguments had to be rewritten by hand, beyond their names."""
+    has_weights: bool = False
     renames: dict[str, str] = {}
     weights: dict[str, str] = {}
     """The target's names for a layer's tensors. `.T` transposes; several split the first axis."""
@@ -310,6 +319,8 @@ class TracedOutcome(Struct):
     """Their ids."""
     counterparts: int = 1
     """How many the API has in this target."""
+    write: str = ""
+    """The line's call as it must be written, where it cannot stay as it is."""
 
 
 class TracedLine(Struct, kw_only=True):
@@ -335,6 +346,8 @@ class Trace(Struct):
     lines: list[TracedLine]
     holds_values: bool = True
     """False if the script's values are only in `inputs/`."""
+    status: int = 0
+    """The script's exit status."""
 
 
 class Results(Struct, kw_only=True):

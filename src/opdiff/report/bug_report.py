@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from opdiff.answers.advice import fix_snippet
 from opdiff.errors import OpdiffError
 from opdiff.language.translator import Translator
 from opdiff.record.finding import Finding
@@ -23,15 +24,17 @@ def bug_report(id: str, columns: Sequence[Measurement], t: Translator) -> str:
     if not found:
         raise OpdiffError(f"this API has no finding {id}; `opdiff explain API --all` lists its ids")
     column, pair, finding = found[-1]
-    if not pair.target_api:
-        raise OpdiffError(
-            f"{id} is a limit of opdiff's own recipe, so it is no bug of the vendor's"
-        )
+    if pair.is_ours:
+        raise OpdiffError(f"{id} is a limit of opdiff's own code, so it is no bug of the vendor's")
     if not finding.reproducer:
         raise OpdiffError(
             f"no reproducer is stored for {id} on {column.title}; run `opdiff run --api "
             f"{pair.torch_api}` on that version, and then `opdiff accept`"
         )
+    return as_markdown(column, pair, finding, t)
+
+
+def as_markdown(column: Measurement, pair: PairResult, finding: Finding, t: Translator) -> str:
     return "\n".join(_lines(column, pair, finding, t))
 
 
@@ -58,8 +61,8 @@ def _lines(column: Measurement, pair: PairResult, finding: Finding, t: Translato
         "",
     )
     if finding.fix:
-        note = t("The names are torch's parameters, and the last line is the result.")
-        yield from (f"## {t('Workaround')}", "", *fenced(finding.fix.code, "python"), "", note, "")
+        code = fix_snippet(finding.fix, pair) or finding.fix.code
+        yield from (f"## {t('Workaround')}", "", *fenced(code, "python"), "")
     yield t("Found by opdiff, as finding {id}.", id=escaped(finding.id))
 
 
@@ -85,7 +88,7 @@ def _claims(pair: PairResult, finding: Finding, t: Translator) -> Iterator[str]:
             if is_against
             else t("This finding does not contradict it.")
         )
-        yield f"{claim.source}{t(': ')}{t(CLAIMS[claim.claim])}{t('. ')}{bearing}"
+        yield f"{t(claim.source)}{t(': ')}{t(CLAIMS[claim.claim])}{t('. ')}{bearing}"
 
 
 def _listed(items: Sequence[str]) -> list[str]:

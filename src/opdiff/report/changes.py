@@ -83,5 +83,6 @@ def _finding(change: Change) -> str:
     return f"{change.kind} ({change.severity}): {change.when}" if change.kind else ""
 
 
-def _importance(change: Change) -> tuple[bool, int, str]:
-    return not change.fails, ("", *GRAVEST_FIRST).index(change.severity), change.torch_api
+def _importance(change: Change) -> tuple[bool, bool, int, str]:
+    gravity = ("", *GRAVEST_FIRST).index(change.severity)
+    return not change.fails, not change.regression, gravity, change.torch_api

@@ -3,24 +3,14 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from opdiff.answers.advice import (
-    LEADS,
-    STANDINGS,
-    Advice,
-    advice_in,
-    fix_of,
-    gravest_first,
-    standing_of,
-)
+from opdiff.answers.advice import Advice, advice_in, fix_snippet, why_unavailable, why_uncured
+from opdiff.answers.standing import STANDINGS, fix_of, gravest_first, standing_of
 from opdiff.language.translator import Translator
 from opdiff.record.causes import why_of
 from opdiff.record.finding import Finding
-from opdiff.record.measurement import Measurement
-from opdiff.record.model import RAN, PairResult
-from opdiff.report.phrases import CLAIMS, EXTENTS, REACHES, VARIES, printable
-
-_MOST_FINDINGS = 5
-"""Of one pair, beyond the silent ones."""
+from opdiff.record.measurement import FRAMEWORKS, Measurement
+from opdiff.record.model import PairResult
+from opdiff.report.phrases import CLAIMS, EXTENTS, OURS, REACHES, VARIES, printable
 
 
 def as_data(apis: Sequence[str], columns: Sequence[Measurement]) -> dict[str, Any]:
@@ -40,53 +30,58 @@ def as_data(apis: Sequence[str], columns: Sequence[Measurement]) -> dict[str, An
 
 
 def as_text(apis: Sequence[str], columns: Sequence[Measurement], t: Translator, whole: bool) -> str:
-    lines = [line for api in apis for column in columns for line in _answer(api, column, t, whole)]
+    lines = [line for api in apis for line in _answer(api, columns, t, whole)]
     if any(pair.findings for column in columns for pair in column.pairs.values()):
         lines.append(t("--bug-report ID prints a finding with its outputs and its reproducer."))
     return "\n".join(map(printable, lines)).rstrip()
 
 
-def _answer(api: str, column: Measurement, t: Translator, whole: bool) -> Iterator[str]:
-    pairs = column.by_api.get(api, [])
-    yield t("{api} on {name} ({device})", api=api, name=column.title, device=column.identity.device)
-    if advice := advice_in(column, api):
-        yield from _indented(_advice(advice, column.pairs[api, advice.target_api], t))
-    elif any(pair.bare and pair.status in RAN for pair in pairs):
-        yield "  " + t("For this version, no fixes or dtypes were stored.")
-    elif pairs:
-        yield "  " + t("No counterpart ran on this device, so opdiff can recommend none.")
-    else:
-        yield "  " + t("opdiff knows no counterpart, so nothing is known of it.")
-    for pair in pairs:
+def _answer(api: str, columns: Sequence[Measurement], t: Translator, whole: bool) -> Iterator[str]:
+    """The verdict and the code for each target come first, and their grounds after."""
+    advised = [(column, advice_in(column, api)) for column in columns]
+    for column, advice in advised:
+        yield t(
+            "{api} on {name} ({device})", api=api, name=column.title, device=column.identity.device
+        )
+        pairs = column.by_api.get(api, [])
+        yield from _indented(_advice(advice, t) if advice else [t(why_unavailable(pairs))])
         yield ""
-        yield from _indented(_pair(pair, t, whole))
-    yield ""
+    for column, advice in advised:
+        if advice and advice.source:
+            yield t("The source of {name}", name=advice.entry) + t(": ").rstrip()
+            yield from (*_indented(advice.source.split("\n")), "")
+        for pair in column.by_api.get(api, []):
+            yield from (*_pair(pair, t, whole), "")
 
 
-def _advice(advice: Advice, pair: PairResult, t: Translator) -> Iterator[str]:
-    yield f"{t(LEADS[advice.basis])} {_counterpart(pair, t)}"
-    yield from _indented(_indented(advice.code.split("\n")))
-    if advice.basis in ("fix", "recipe"):
-        yield t("The names are torch's parameters, and the last line is the result.")
+def _advice(advice: Advice, t: Translator) -> Iterator[str]:
+    yield t(advice.lead)
+    yield from (f"  - {t(condition)}" for condition in advice.only_if)
+    if advice.only_if and advice.basis == "fix":
+        yield t("Then write:")
+    yield from _indented(_indented(advice.code.splitlines()))
+    if advice.flaws:
+        yield t("Even this can be silently wrong:")
+        yield from _indented([f"- {t(flaw.text)}" for flaw in advice.flaws])
     if advice.weights:
         note = t("(.T is transposed; several names split the first axis)")
         yield f"{t('Weights')}{t(': ')}{_arrows(advice.weights)} {note}"
-    if advice.still_wrong:
-        yield t("Even this can be silently wrong:")
-        yield from _indented([f"- {t(flaw.text)}" for flaw in advice.flaws])
+    if advice.from_scratch:
+        yield t(advice.from_scratch)
 
 
 def _pair(pair: PairResult, t: Translator, whole: bool) -> Iterator[str]:
     yield f"{_counterpart(pair, t)}{t(': ')}{t(STANDINGS[standing_of(pair)])}"
     yield from _indented(_facts(pair, t))
     findings = gravest_first(pair.findings)
-    most = sum(finding.severity == "silent" for finding in findings) + _MOST_FINDINGS
-    for finding in findings if whole else findings[:most]:
-        yield from _indented(_finding(finding, why_of(pair, finding), t))
-    if not whole and len(findings) > most:
-        yield "  " + t("{count} more; --all lists them.", count=len(findings) - most)
+    shown = findings if whole else [finding for finding in findings if finding.is_ordinary]
+    for finding in shown:
+        yield from _indented(_finding(finding, pair, t))
+    if rest := len(findings) - len(shown):
+        yield "  " + t("Corner cases: {count}. --all lists them.", count=rest)
     if whole and (fix := fix_of(pair)):
-        yield from _indented([t("The fix") + t(": "), *_indented(fix.code.split("\n"))])
+        code = fix_snippet(fix, pair) or fix.code
+        yield from _indented([t("The fix") + t(": "), *_indented(code.split("\n"))])
 
 
 def _facts(pair: PairResult, t: Translator) -> Iterator[str]:
@@ -100,11 +95,13 @@ def _facts(pair: PairResult, t: Translator) -> Iterator[str]:
         )
     if pair.findings and pair.unsteady:
         yield t(VARIES)
-    if pair.undocumented:
+    if pair.is_in_library:
+        yield t(OURS)
+    elif pair.undocumented:
         yield t("No table lists this pair, so no vendor promises that the two agree.")
     for claim in pair.claims:
         extent = f" ({t(EXTENTS[claim.extent])})" if claim.extent else ""
-        yield f"{claim.source}{t(': ')}{t(CLAIMS[claim.claim])} -> {t(claim.verdict)}{extent}"
+        yield f"{t(claim.source)}{t(': ')}{t(CLAIMS[claim.claim])} -> {t(claim.verdict)}{extent}"
         if claim.left_out:
             yield "  " + t("Its page does not tell of {names}.", names=", ".join(claim.left_out))
     if pair.renames:
@@ -115,7 +112,7 @@ def _facts(pair: PairResult, t: Translator) -> Iterator[str]:
         yield f"{t('No kernel when')}{t(': ')}{t(gap)}"
 
 
-def _finding(finding: Finding, why: str, t: Translator) -> Iterator[str]:
+def _finding(finding: Finding, pair: PairResult, t: Translator) -> Iterator[str]:
     marks = [finding.id, *[t("has a fix")] * bool(finding.fix)]
     if finding.reach:
         marks.append(t(REACHES[finding.reach], count=len(finding.models)))
@@ -125,12 +122,14 @@ def _finding(finding: Finding, why: str, t: Translator) -> Iterator[str]:
     condition = f"{t(finding.kind)}{t(': ')}{t(finding.worded)}"
     yield f"[{t(finding.severity)}] {condition} ({', '.join(marks)})"
     yield f"    {t(finding.summary_text)}"
-    if why:
+    if why := why_of(pair, finding):
         yield f"    {t(why)}"
+    if finding.severity == "silent" and not finding.fix and (why := why_uncured(pair)):
+        yield f"    {t('The library has no cure')}{t(': ')}{t(why)}"
 
 
 def _counterpart(pair: PairResult, t: Translator) -> str:
-    return pair.target_api or t("opdiff's recipe")
+    return pair.target_api or t("opdiff's recipe for {name}", name=FRAMEWORKS[pair.target])
 
 
 def _arrows(names: dict[str, str]) -> str:

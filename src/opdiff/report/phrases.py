@@ -14,11 +14,15 @@ FAULTS = {
     "unknown": "not known whose fault: the plain call on the CPU gives no verdict",
 }
 EXTENTS = {"ordinary calls": "for ordinary calls", "corners": "only in corners"}
+OURS = (
+    "This is opdiff's own library. What differs is a limit of ours, and no fault of the vendor's."
+)
 REACHES = {
-    "models": "{count} of the recorded models meet it",
+    "models": "met by {count} of the recorded models",
     "ordinary": "an ordinary call meets it",
     "unusual": "it needs an unusual call",
 }
+SCRIPT_FAILED = "The script failed with status {status}, so the lines after that were not checked."
 VARIES = "Some of this pair's results vary from run to run, so a reproducer may end otherwise."
 
 

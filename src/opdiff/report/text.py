@@ -61,7 +61,7 @@ def summary_lines(results: Results, folder: str, lists_news: bool = True) -> lis
     for target, baseline in results.baselines.items():
         environment = results.environments[target]
         pairs = [pair for pair in results.pairs if pair.target == target]
-        findings = [finding for pair in pairs if pair.target_api for finding in pair.findings]
+        findings = [finding for pair in pairs if not pair.is_ours for finding in pair.findings]
         verdicts = Counter(claim.verdict for pair in pairs for claim in pair.claims).most_common()
         statuses = Counter(pair.status for pair in pairs).most_common()
         lines += [

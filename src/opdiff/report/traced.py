@@ -2,9 +2,14 @@
 
 from collections.abc import Iterator, Mapping
 
+from opdiff.answers.rewriting import ALIAS, import_for
+from opdiff.language.translator import english
 from opdiff.record.finding import GRAVEST_FIRST, Finding
-from opdiff.record.model import RAN, Results, TracedLine
-from opdiff.report.phrases import printable
+from opdiff.record.model import RAN, Results, TracedLine, TracedOutcome
+from opdiff.report.phrases import SCRIPT_FAILED, printable
+
+OutcomeKey = tuple[str, int, str, str]
+"""File, line, torch API and target."""
 
 
 def findings_by_line(results: Results) -> list[tuple[TracedLine, dict[str, Finding]]]:
@@ -43,13 +48,19 @@ def coverage_of(results: Results) -> tuple[int, int, int]:
     return whole, len(ran) - whole, len(lines)
 
 
-def as_text(results: Results, sources: Mapping[tuple[str, int], str]) -> str:
+def key_of(line: TracedLine, outcome: TracedOutcome) -> OutcomeKey:
+    return line.file, line.line, line.torch_api, outcome.target
+
+
+def as_text(
+    results: Results, sources: Mapping[tuple[str, int], str], calls: Mapping[OutcomeKey, str]
+) -> str:
     lines = findings_by_line(results)
     diverging = [
         part
         for line, found in lines
         if found
-        for part in _diverging(line, sources[line.file, line.line], found)
+        for part in _diverging(line, sources[line.file, line.line], found, calls)
     ]
     chosen = {
         f"  {line.torch_api} -> {outcome.target_api}"
@@ -63,6 +74,18 @@ def as_text(results: Results, sources: Mapping[tuple[str, int], str]) -> str:
         for doubt in doubts_about(line)
     ]
     blocks = [[_coverage(results, sum(bool(found) for _, found in lines))], diverging]
+    if results.trace and results.trace.status:
+        blocks[0].insert(0, english(SCRIPT_FAILED, status=results.trace.status))
+    if respelt := [
+        f"  {line.file}:{line.line}: write {calls[key_of(line, outcome)]}"
+        for line, _ in lines
+        for outcome in line.outcomes
+        if outcome.write and not outcome.findings
+    ]:
+        blocks.append(["Only a name or an argument changes:", *respelt])
+    written = (outcome for line, _ in lines for outcome in line.outcomes)
+    if targets := sorted({o.target for o in written if o.write.startswith(f"{ALIAS}.")}):
+        blocks.append([f"For the calls above: {import_for(target)}" for target in targets])
     if chosen:
         blocks.append(["Of several counterparts, the verdicts hold for these:", *sorted(chosen)])
     if doubts:
@@ -78,7 +101,9 @@ def _coverage(results: Results, diverging: int) -> str:
     return f"Checked {whole:,} of {places:,} places{rest}: {diverging:,} diverge."
 
 
-def _diverging(line: TracedLine, source: str, found: dict[str, Finding]) -> Iterator[str]:
+def _diverging(
+    line: TracedLine, source: str, found: dict[str, Finding], calls: Mapping[OutcomeKey, str]
+) -> Iterator[str]:
     yield f"{line.file}:{line.line}: {line.torch_api}: {source}"
     for outcome in line.outcomes:
         name = outcome.target_api or f"opdiff's recipe for {outcome.target}"
@@ -87,6 +112,8 @@ def _diverging(line: TracedLine, source: str, found: dict[str, Finding]) -> Iter
         for finding in (found[id] for id in outcome.findings):
             yield f"    {name}: {finding.kind} ({finding.severity}): {finding.summary}"
         fix = next((found[id].fix for id in outcome.findings if found[id].fix), None)
-        if fix:
+        if fix and outcome.write:
+            yield f"        write {calls[key_of(line, outcome)]}, which agrees here"
+        elif fix:
             code = "in the report" if "\n" in fix.code else fix.code
             yield f"        fix, which agrees here: {code}"

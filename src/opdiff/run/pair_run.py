@@ -128,7 +128,11 @@ class PairRun:
         if pair.case.has_weights:
             result.weights = pair.port.weights.changes(self._setup.reference.weight_names)
         result.renames = dict(spelling.renames) if isinstance(spelling, Bound) else {}
-        body = port.side.call_text(self._setup.corpus.space.plainest.call)
+        plainest = self._setup.corpus.space.plainest.call
+        result.is_converted, result.has_weights = bool(pair.port.call), pair.case.has_weights
+        result.signature = pair.case.signature.text
+        result.template = spelling.template(plainest) if pair.case.is_one_call else ""
+        body = port.side.call_text(plainest)
         result.call = body.replace("result = ", "") if "\n" not in body else body
 
     def _replay(self, check: Check, stored: list[Finding]) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from opdiff.answers.claims import Evidence, judge_claim
 from opdiff.answers.disclosure import is_disclosed
-from opdiff.catalogue.fix_library import OLDEST, TOO_OLD, package_of
+from opdiff.catalogue.fix_library import TOO_OLD, is_written_for, package_of
 from opdiff.catalogue.model import Pair, Row
 from opdiff.catalogue.tables import usage
 from opdiff.check.corpus import Corpus
@@ -27,7 +27,6 @@ from opdiff.search.covering import Depth
 from opdiff.search.pair_search import SearchOptions
 from opdiff.search.reference import Reference
 from opdiff.search.space import Space
-from opdiff.versions import is_before
 from opdiff.workers.pool import WorkerPool
 from opdiff.workers.worker import Worker
 
@@ -54,7 +53,7 @@ class Runner:
             return unrun_result(pair, f"only the nightly profile runs it: {pair.case.nightly_only}")
         environment = self._run.environments[pair.target]
         pair = pair.of_version(environment.version)
-        if package_of(pair.target_api) and is_before(environment.version, OLDEST[pair.target]):
+        if package_of(pair.target_api) and not is_written_for(pair.target, environment.version):
             return unrun_result(replace(pair, exclusion=TOO_OLD))
         if environment.mode == "compiled" and (reason := obstacle(pair)):
             return unrun_result(pair, reason)

@@ -1,25 +1,27 @@
-"""What the first screen, the search and the filters need."""
+"""What the first screen needs, and the words that all views share."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from opdiff.answers.advice import LEADS, STANDINGS, standing_of
-from opdiff.answers.names import SHORT_FORMS
+from opdiff.answers.advice import fix_snippet
+from opdiff.answers.names import OPERATORS, SHORT_FORMS
+from opdiff.answers.standing import STANDINGS, standing_of
+from opdiff.catalogue.claims import TABLES
 from opdiff.catalogue.tables import usage
 from opdiff.inputs import dtype_names
 from opdiff.language.catalog import chinese
-from opdiff.record.finding import Finding
 from opdiff.record.measurement import FRAMEWORKS, Measurement
-from opdiff.record.model import PairResult
+from opdiff.record.model import SharedCause
 from opdiff.report.page.lines import traced_lines
 from opdiff.report.page.listings import Steps
-from opdiff.report.page.pairs import chunk_of
+from opdiff.report.page.rows import family_of
+from opdiff.report.page.runs import runs_of
 from opdiff.report.page.texts import Bilingual, both, worded
-from opdiff.report.phrases import CLAIMS, EXTENTS, FAULTS, REACHES, VARIES
+from opdiff.report.phrases import CLAIMS, EXTENTS, FAULTS, OURS, REACHES, SCRIPT_FAILED, VARIES
 
 _MOST_MET = 10
-_CONSISTENT = ("same", "renamed", "subset")
+_EXAMPLES = ("torch.gather", "torch.nn.functional.cross_entropy")
 
 
 def index_of(
@@ -27,7 +29,8 @@ def index_of(
 ) -> dict[str, Any]:
     return {
         "columns": [_column(column) for column in columns],
-        "rows": _rows(columns, steps),
+        "runs": runs_of(columns),
+        "examples": _examples(columns),
         "mostMet": _most_met(columns),
         "trace": traced_lines(columns),
         "steps": steps.places,
@@ -36,7 +39,9 @@ def index_of(
         "shortForms": SHORT_FORMS,
         "dtypes": list(dtype_names.ALL),
         "standings": STANDINGS,
-        "leads": LEADS,
+        "operators": OPERATORS,
+        "ours": OURS,
+        "tables": {table.title: table.url for table in TABLES.values()},
         "claims": CLAIMS,
         "faults": FAULTS,
         "reaches": REACHES,
@@ -47,18 +52,23 @@ def index_of(
     }
 
 
+def _examples(columns: Sequence[Measurement]) -> list[str]:
+    apis = {api for column in columns for api in column.by_api}
+    most_used = sorted(apis, key=lambda api: (-usage().get(api, 0), api))
+    return [api for api in _EXAMPLES if api in apis] or most_used[:2]
+
+
 def _column(column: Measurement) -> dict[str, Any]:
     identity, run = column.identity, column.run
     pairs = column.pairs.values()
-    # A recipe is ours, so its findings are not counted against the vendor.
-    vendors = [pair for pair in pairs if pair.target_api]
+    vendors = [pair for pair in pairs if not pair.is_ours]
     counted = [pair for pair in vendors if not pair.undocumented]
     families: dict[str, Counter[str]] = defaultdict(Counter)
     for pair in counted:
         if pair.family:
-            families[_family(pair)][standing_of(pair)] += 1
-    consistent = [(p, c) for p in vendors for c in p.claims if c.claim in _CONSISTENT]
-    against = [(pair, claim) for pair, claim in consistent if claim.verdict == "contradicted"]
+            families[family_of(pair)][standing_of(pair)] += 1
+    judged = [p for p in pairs if any(c.verdict != "not testable here" for c in p.claims)]
+    against = [p for p in judged if any(c.verdict == "contradicted" for c in p.claims)]
     return {
         "id": column.id,
         "title": column.title,
@@ -71,9 +81,9 @@ def _column(column: Measurement) -> dict[str, Any]:
         "standings": Counter(map(standing_of, counted)),
         "families": families,
         "others": len(pairs) - len(counted),
-        "judged": sum(claim.verdict != "not testable here" for _, claim in consistent),
+        "judged": len(judged),
         "contradicted": len(against),
-        "ordinarily": sum(claim.extent == "ordinary calls" for _, claim in against),
+        "ordinarily": sum(any(c.extent == "ordinary calls" for c in p.claims) for p in against),
     }
 
 
@@ -82,80 +92,27 @@ def _card(column: Measurement) -> list[str]:
     return [f"{name} {value}" for name, value in facts.items()]
 
 
-def _family(pair: PairResult) -> str:
-    return pair.family.partition(".")[0]
-
-
-def _rows(columns: Sequence[Measurement], steps: Steps) -> list[dict[str, Any]]:
-    cells: dict[str, list[Any]] = defaultdict(list)
-    families: dict[str, str] = {}
-    for place, column in enumerate(columns):
-        new, fixed = steps.news(place)
-        for api, pairs in column.by_api.items():
-            families[api] = max(families.get(api, ""), *map(_family, pairs))
-            cells[api] += [_cell(place, pair, new, fixed) for pair in pairs]
-    return [
-        {
-            "api": api,
-            "use": usage().get(api, 0),
-            "family": families[api],
-            "chunk": chunk_of(api),
-            "cells": cells[api],
-        }
-        for api in sorted(cells, key=lambda api: (-usage().get(api, 0), api))
-    ]
-
-
-def _cell(place: int, pair: PairResult, new: set[str], fixed: set[str]) -> list[Any]:
-    """As lists, which halves the index. state.js gives the names."""
-
-    def changes(finding: Finding) -> str:
-        is_new = finding.id in new
-        return " ".join(
-            ["new"] * is_new + ["fixed"] * bool(finding.fixed_in or finding.id in fixed)
-        )
-
-    verdicts: Sequence[str] = (
-        sorted({claim.verdict for claim in pair.claims}) or ["undocumented"] * pair.undocumented
-    )
-    return [
-        place,
-        pair.target_api,
-        pair.surface,
-        standing_of(pair),
-        verdicts,
-        [dtype for dtype, has_kernel in pair.dtypes.items() if not has_kernel],
-        sum(gone.agrees for gone in pair.gone),
-        [[f.id, f.severity, f.kind, _dtypes_of(f), changes(f)] for f in pair.findings],
-    ]
-
-
-def _dtypes_of(finding: Finding) -> list[str]:
-    """Those that its conditions name. Empty if it can show with any."""
-    named = [
-        {label.removeprefix("is ") for name in c if name.endswith(".dtype") for label in c[name]}
-        & set(dtype_names.ALL)
-        for c in (*finding.conditions, *finding.variants)
-    ]
-    return sorted(set[str]().union(*named)) if all(named) else []
-
-
 def _most_met(columns: Sequence[Measurement]) -> list[dict[str, Any]]:
     """Of each target's newest column: the silent causes that hit most models."""
     newest = {column.target: place for place, column in enumerate(columns)}.values()
     met = [(place, c) for place in newest for c in columns[place].causes if c.severity == "silent"]
     met.sort(key=lambda item: item[1].rank)
-    return [
-        {
-            "column": place,
-            "api": cause.members[0].torch_api,
-            "to": cause.members[0].target_api,
-            "id": cause.members[0].finding,
-            "models": cause.models,
-            "title": worded(cause.heading or cause.title),
-        }
-        for place, cause in met[:_MOST_MET]
-    ]
+    return [_cause(place, columns[place], cause) for place, cause in met[:_MOST_MET]]
+
+
+def _cause(place: int, column: Measurement, cause: SharedCause) -> dict[str, Any]:
+    first = cause.members[0]
+    pair = column.pairs[first.key]
+    fix = next(finding.fix for finding in pair.findings if finding.id == first.finding)
+    return {
+        "column": place,
+        "api": first.torch_api,
+        "to": first.target_api,
+        "id": first.finding,
+        "models": cause.models,
+        "title": worded(cause.heading or cause.title),
+        "cure": fix and fix_snippet(fix, pair),
+    }
 
 
 def _notices(columns: Sequence[Measurement], failures: Mapping[str, str]) -> Iterator[Bilingual]:
@@ -167,17 +124,9 @@ def _notices(columns: Sequence[Measurement], failures: Mapping[str, str]) -> Ite
     for column in columns:
         if column.run is None:
             continue
-        if not column.run.complete:
-            yield notice(
-                "The run of {name} is incomplete: not every pair has a result.", name=column.title
-            )
-        if broken := sum(pair.status == "harness-error" for pair in column.pairs.values()):
-            yield notice(
-                "opdiff itself failed on {count} pairs of {name}.",
-                count=str(broken),
-                name=column.title,
-            )
         if column.run.trace:
+            if status := column.run.trace.status:
+                yield notice(SCRIPT_FAILED, status=str(status))
             if any(other.run is not column.run for other in columns):
                 yield notice(
                     "{name} is a trace, so it covers only the calls of one script.",

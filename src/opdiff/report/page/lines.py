@@ -34,6 +34,7 @@ def _line(line: TracedLine, found: dict[str, Finding]) -> dict[str, Any]:
                 "target": o.target,
                 "to": o.target_api,
                 "status": o.status,
+                "write": o.write,
                 "findings": [_finding(found[id]) for id in o.findings if id in found],
             }
             for o in line.outcomes

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from itertools import combinations, pairwise
 from typing import Any
 
-from opdiff.answers.advice import gravest_first
+from opdiff.answers.standing import gravest_first
 from opdiff.catalogue.tables import usage
 from opdiff.language.text import Text, text
 from opdiff.record.compare import Changes, changes_between
-from opdiff.record.finding import GRAVEST_FIRST
+from opdiff.record.finding import GRAVEST_FIRST, Finding
 from opdiff.record.measurement import Measurement
-from opdiff.record.model import Change
+from opdiff.record.model import Change, PairResult
 from opdiff.report.changes import sections
 from opdiff.report.page.texts import worded
 
@@ -35,14 +35,15 @@ class Steps:
             observed = {p: {target: columns[p]} for p in places if steps}
             for old, new in steps:
                 self.changes[old, new] = changes_between(observed[old], observed[new])
-            only = columns[places[0]]
-            if not steps and only.run:
-                own = (change for pair in only.pairs.values() for change in pair.changes)
-                self.changes[BASELINE, places[0]] = Changes.of(own)
+            for place in (p for p in places if columns[p].run):
+                own = [change for pair in columns[place].pairs.values() for change in pair.changes]
+                if not steps or any(change.fails for change in own):
+                    self.changes[BASELINE, place] = Changes.of(own)
 
     @property
-    def places(self) -> list[tuple[int, int]]:
-        return list(self.changes)
+    def places(self) -> list[tuple[int, int, bool]]:
+        """With whether the step fails its run."""
+        return [(old, new, old == BASELINE and c.fails) for (old, new), c in self.changes.items()]
 
     def news(self, place: int) -> tuple[set[str], set[str]]:
         """The ids of a column's findings that came with it, and of those that the next fixed."""
@@ -54,9 +55,13 @@ class Steps:
 def listings(columns: Sequence[Measurement], steps: Steps) -> dict[str, object]:
     chunks: dict[str, object] = {}
     for (old, new), changes in steps.changes.items():
+        parts = sections(changes)
+        every = [item for items in parts.values() for item in items]
+        first = {"failing": [item for item in every if item.fails]} if old == BASELINE else {}
+        first["regressions"] = [item for item in every if item.regression]
         chunks[f"changes-{old}-{new}"] = {
-            name: [_change(item, old, new) for item in sorted(items, key=_most_felt)]
-            for name, items in sections(changes).items()
+            name: [as_row(item, old, new) for item in sorted(items, key=most_felt)]
+            for name, items in (first | parts).items()
         }
     for place, column in enumerate(columns):
         chunks[f"causes-{place}"] = [
@@ -65,6 +70,7 @@ def listings(columns: Sequence[Measurement], steps: Steps) -> dict[str, object]:
                 "kind": c.kind,
                 "severity": c.severity,
                 "models": c.models,
+                "apis": len({member.torch_api for member in c.members}),
                 "title": worded(c.heading or c.title),
                 "members": [(m.torch_api, m.target_api, m.finding) for m in c.members],
             }
@@ -78,11 +84,12 @@ def _gravity(severity: str) -> int:
     return [*GRAVEST_FIRST, ""].index(severity)
 
 
-def _most_felt(change: Change) -> tuple[bool, int, int]:
-    return not change.fails, _gravity(change.severity), -usage().get(change.torch_api, 0)
+def most_felt(change: Change) -> tuple[bool, bool, int, int]:
+    used = usage().get(change.torch_api, 0)
+    return not change.fails, not change.regression, _gravity(change.severity), -used
 
 
-def _change(change: Change, old: int, new: int) -> dict[str, Any]:
+def as_row(change: Change, old: int, new: int) -> dict[str, Any]:
     note = change.remark
     if change.fails and old == BASELINE:
         note = text("{a}; {b}", a=note, b=Text("it fails the run"))
@@ -98,6 +105,12 @@ def _change(change: Change, old: int, new: int) -> dict[str, Any]:
         # A finding's are on its own card.
         **({} if change.id else {"call": change.call, "reproducer": change.reproducer}),
     }
+
+
+def _fault(pair: PairResult, first: Finding | None) -> str:
+    if first:
+        return first.severity
+    return "misspelt name" if pair.likely_name else "missing"
 
 
 def _contradicted(column: Measurement) -> list[dict[str, Any]]:
@@ -117,6 +130,7 @@ def _contradicted(column: Measurement) -> list[dict[str, Any]]:
                     "severity": first.severity if first else "",
                     "when": worded(first.worded if first else pair.reason_text),
                     "count": len(ids),
+                    "fault": _fault(pair, first),
                     "extent": max(claim.extent for claim in claims),
                     "models": len(first.models) if first else 0,
                 }

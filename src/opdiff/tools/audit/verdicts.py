@@ -7,9 +7,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-from opdiff.answers.advice import gravest_first, standing_of
 from opdiff.answers.claims import Evidence, weigh
 from opdiff.answers.existence import exists
+from opdiff.answers.standing import gravest_first, standing_of
 from opdiff.catalogue.claims import Claim
 from opdiff.catalogue.model import Pair
 from opdiff.catalogue.pairs import all_pairs

@@ -7,8 +7,8 @@ from typing import Any
 from urllib.parse import quote
 
 from opdiff.report.phrases import printable
-from opdiff.tools.scan.scanner import Alert, Gap, Place, Scan
-from opdiff.tools.scan.text import evidence, gap_text, headline
+from opdiff.tools.scan.results import Alert, Answer, Gap, Place, Scan
+from opdiff.tools.scan.text import advice, evidence, gap_text, headline
 
 _SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
 _LEVELS = {"silent": "error", "loud": "warning", "edge": "note"}
@@ -20,7 +20,11 @@ _LONGEST_DESCRIPTION = 1000
 def as_sarif(scan: Scan) -> dict[str, Any]:
     rules = {alert.id: _finding_rule(alert) for alert in scan.findings}
     rules |= {_id_of(gap): _gap_rule(gap) for gap in scan.gaps}
-    results = [_result(a.id, _LEVELS[a.severity], _message(a), a.place) for a in scan.findings]
+    answers = {answer.place: answer for answer in scan.answers}
+    results = [
+        _result(a.id, _LEVELS[a.severity], _message(a, answers.get(a.place)), a.place)
+        for a in scan.findings
+    ]
     results += [_result(_id_of(g), "note", gap_text(g), p) for g in scan.gaps for p in g.places]
     _number_twins(results)
     problems = [f"{item.file} was not read: {item.reason}" for item in scan.unparsed]
@@ -43,10 +47,10 @@ def as_sarif(scan: Scan) -> dict[str, Any]:
 
 def _finding_rule(alert: Alert) -> dict[str, Any]:
     title = f"{alert.torch_api} -> {alert.target_api}: {alert.kind}: {alert.when}"
-    advice = f"Fix, over torch's parameter names:\n{alert.fix}" if alert.fix else "No fix is known."
+    fix = f"Fix:\n{alert.fix}" if alert.fix else "No fix is known."
     more = f"`opdiff explain {alert.torch_api}` says more."
     ignoring = f"`# opdiff: ignore[{alert.id}]` silences it on one line."
-    return _rule(alert.id, title, evidence(alert), f"{advice}\n{more} {ignoring}")
+    return _rule(alert.id, title, evidence(alert), f"{fix}\n{more} {ignoring}")
 
 
 def _gap_rule(gap: Gap) -> dict[str, Any]:
@@ -67,12 +71,12 @@ def _id_of(gap: Gap) -> str:
     return gap.lack.replace(" ", "-")
 
 
-def _message(alert: Alert) -> str:
+def _message(alert: Alert, answer: Answer | None) -> str:
     parts = [headline(alert), evidence(alert)]
     if alert.instead:
         parts.append(f"Not seen in {', '.join(alert.instead)}")
-    if alert.fix:
-        parts.append(f"Fix:\n{alert.fix}")
+    if answer:
+        parts += filter(None, [advice(answer), answer.imports])
     return "\n".join(parts)
 
 

@@ -1,91 +1,24 @@
 """Sets the uses in some files against one target's baselines."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import NamedTuple
 
-from msgspec import Struct
+from msgspec.structs import asdict
 
-from opdiff.answers.advice import is_usable
 from opdiff.answers.stored import newest_for_each
 from opdiff.record.baseline import BaselineFile
-from opdiff.record.finding import GRAVEST_FIRST, Finding, Kind, Severity
+from opdiff.record.causes import why_of
+from opdiff.record.finding import GRAVEST_FIRST, Finding
 from opdiff.record.model import RAN, PairResult
 from opdiff.tools.scan.cases import Cases
+from opdiff.tools.scan.choices import Choices
 from opdiff.tools.scan.conditions import Chance, Conditions
+from opdiff.tools.scan.ported import in_torchs_terms, may_lurk
+from opdiff.tools.scan.results import Alert, Gap, InitialWeights, Lack, Place, Scan
 from opdiff.tools.scan.sources import Unit, Unparsed, read_units
 from opdiff.tools.scan.uses import Usage, Vocabulary, sets_modes, uses_in
-
-Lack = Literal["no counterpart", "no kernel", "no case"]
-
-
-class Place(Struct, frozen=True):
-    file: str
-    line: int
-    column: int
-    cell: int | None = None
-    """In a notebook, from 1. The line is then the cell's."""
-    end_column: int = 0
-    line_hash: str = ""
-    """Of the line's text, so that it is known again when it has moved."""
-
-    def __str__(self) -> str:
-        return f"{self.file}{f':cell {self.cell}' * bool(self.cell)}:{self.line}"
-
-
-class Alert(Struct, kw_only=True):
-    file: str
-    line: int
-    column: int
-    cell: int | None
-    end_column: int
-    line_hash: str
-    torch_api: str
-    target_api: str
-    id: str
-    kind: Kind
-    severity: Severity
-    when: str
-    summary: str
-    chance: str
-    uncertain: bool
-    """A method, matched by its name alone."""
-    fix: str | None
-    instead: list[str]
-    """Other counterparts, which have no warning for this call."""
-
-    @property
-    def place(self) -> Place:
-        return Place(self.file, self.line, self.column, self.cell, self.end_column, self.line_hash)
-
-
-class Gap(Struct):
-    torch_api: str
-    lack: Lack
-    reason: str
-    uncertain: bool
-    places: list[Place]
-
-
-class Scan(Struct, kw_only=True):
-    target: str
-    version: str
-    device: str
-    files: int
-    files_read: int
-    """Those that parsed whole."""
-    uses: int = 0
-    checked: int = 0
-    """The uses that have a counterpart which ran."""
-    other_baselines: dict[str, list[str]] = {}
-    """By title: the APIs that were judged on it, since the newest lacks them."""
-    findings: list[Alert] = []
-    gaps: list[Gap] = []
-    unparsed: list[Unparsed] = []
-    hidden: int = 0
-    """Those that need rare input."""
-    ignored: int = 0
 
 
 @dataclass
@@ -123,7 +56,9 @@ class Scanner:
         self._cases = cases
         self._whole = whole
         self._conditions: dict[str, Conditions] = {}
-        self._met: dict[str, list[tuple[PairResult, Finding, Chance, str]]] = {}
+        self._chosen: dict[tuple[str, str], Choices] = {}
+        self._initial: dict[str, set[str]] = {}
+        self._met: dict[str, list[_Met]] = {}
         """By call: what is known of its arguments seldom differs from line to line."""
 
     def scan(self) -> Scan:
@@ -144,32 +79,66 @@ class Scanner:
         for file, use in ((name, own) for name in uses for own in uses[name]):
             scan.uses += 1
             place = Place(file, use.line, use.column, use.cell, use.end_column, use.line_hash)
-            marks = use.ignored
-            if pairs := self._counterparts(use.api):
+            if self._choices(use.api, use.ported).weighed or self._is_in_library(use):
                 scan.checked += 1
-                for alert, is_shown in self._alerts(use, place, pairs):
-                    is_ignored = any(not ids or alert.id in ids for ids in marks)
-                    scan.ignored += is_ignored and is_shown
-                    scan.hidden += not is_ignored and not is_shown
-                    scan.findings += [alert] * (is_shown and not is_ignored)
-            elif all(marks):
+                self._judge(use, place, scan)
+            elif all(use.ignored):
                 gap = gaps.setdefault(use.api, Gap(use.api, *self._lack(use.api), True, []))
                 gap.uncertain &= use.uncertain
                 gap.places.append(place)
         scan.findings.sort(
             key=lambda a: (GRAVEST_FIRST.index(a.severity), a.file, a.cell or 0, a.line, a.column)
         )
+        scan.initial_weights = [InitialWeights(f, sorted(a)) for f, a in self._initial.items()]
         scan.gaps = sorted(gaps.values(), key=lambda gap: (gap.lack, gap.torch_api))
         return scan
 
-    def _counterparts(self, api: str) -> list[PairResult]:
-        """The documented ones that run. Where there is none, those of the same name."""
-        ran = [p for p in self._columns[api].by_api.get(api, []) if p.target_api and is_usable(p)]
-        return [pair for pair in ran if not pair.undocumented] or ran
+    def _choices(self, api: str, ported: str) -> Choices:
+        if (api, ported) not in self._chosen:
+            pairs = self._columns[api].by_api.get(api, [])
+            own = [p for p in pairs if ported in ("", p.target_api) or p.is_in_library]
+            self._chosen[api, ported] = Choices(own)
+        return self._chosen[api, ported]
+
+    def _is_in_library(self, use: Usage) -> bool:
+        return not use.ported and bool(self._choices(use.api, "").ranked)
+
+    def _judge(self, use: Usage, place: Place, scan: Scan) -> None:
+        choices = self._choices(use.api, use.ported)
+        use = in_torchs_terms(use, choices.ranked[0]) if use.ported else use
+        met = self._met_by(use)
+        troubled = {item.pair.target_api for item in met if item.needs_change}
+        warned = choices.to_warn_of(troubled)
+        is_told = False
+        for item in met:
+            is_shown = self._whole or (item.matters and item.pair.target_api in warned)
+            if any(not ids or item.finding.id in ids for ids in use.ignored):
+                scan.ignored += is_shown
+            elif item.is_initial:
+                if item.matters and item.pair.target_api in warned:
+                    self._initial.setdefault(place.file, set()).add(use.api)
+            elif is_shown:
+                scan.findings.append(_alert(use, place, item, choices.others(item.pair, troubled)))
+                is_told |= item.needs_change and item.pair.target_api in warned
+            else:
+                scan.hidden += 1
+        if is_told or (all(use.ignored) and not troubled & warned and choices.respells(use)):
+            scan.answers.append(choices.answer(use, place, troubled, is_told))
+
+    def _met_by(self, use: Usage) -> list["_Met"]:
+        call = repr((use.api, use.ported, use.positional, use.keywords, use.is_open))
+        if call not in self._met:
+            pairs = self._choices(use.api, use.ported).weighed
+            found = (
+                (p, f) for p in pairs for f in p.findings if not use.ported or may_lurk(f, use)
+            )
+            weighed = (_Met(p, f, *self._chance(use, p, f)) for p, f in found)
+            self._met[call] = [item for item in weighed if item.chance]
+        return self._met[call]
 
     def _lack(self, api: str) -> tuple[Lack, str]:
         pairs = self._columns[api].by_api.get(api, [])
-        named = [pair for pair in pairs if pair.target_api]
+        named = [pair for pair in pairs if not pair.is_ours]
         if lacking := [p.target_api for p in named if p.status in (*RAN, "unsupported")]:
             return (
                 "no kernel",
@@ -185,39 +154,6 @@ class Scanner:
             return "no counterpart", "no table names one"
         return "no case", "no table lists it"
 
-    def _alerts(
-        self, use: Usage, place: Place, pairs: Sequence[PairResult]
-    ) -> Iterator[tuple[Alert, bool]]:
-        call = repr((use.api, use.positional, use.keywords, use.is_open))
-        if call not in self._met:
-            weighed = ((p, f, *self._chance(use, p, f)) for p in pairs for f in p.findings)
-            self._met[call] = [item for item in weighed if item[2]]
-        met = self._met[call]
-        troubled = {pair.target_api for pair, f, chance, _ in met if _matters(f, chance)}
-        for pair, finding, chance, when in met:
-            alert = Alert(
-                file=place.file,
-                line=place.line,
-                column=place.column,
-                cell=place.cell,
-                end_column=place.end_column,
-                line_hash=place.line_hash,
-                torch_api=use.api,
-                target_api=pair.target_api,
-                id=finding.id,
-                kind=finding.kind,
-                severity=finding.severity,
-                when=when,
-                summary=finding.summary,
-                chance=chance.name.lower(),
-                uncertain=use.uncertain,
-                fix=finding.fix.code if finding.fix else None,
-                instead=[
-                    p.target_api for p in pairs if p.target_api not in troubled and p is not pair
-                ],
-            )
-            yield alert, self._whole or _matters(finding, chance)
-
     def _chance(self, use: Usage, pair: PairResult, finding: Finding) -> tuple[Chance, str]:
         case = self._cases.of(use.api)
         if case is None:
@@ -229,8 +165,43 @@ class Scanner:
         return self._conditions[use.api].chance(finding, use)
 
 
-def _matters(finding: Finding, chance: Chance) -> bool:
-    """An error announces itself, so only a likely one is worth a warning."""
-    if finding.kind == "accepts" or finding.torch_rejects or finding.marginal:
-        return False
-    return chance >= (Chance.POSSIBLE if finding.severity == "silent" else Chance.LIKELY)
+class _Met(NamedTuple):
+    pair: PairResult
+    finding: Finding
+    chance: Chance
+    when: str
+
+    @property
+    def is_initial(self) -> bool:
+        return self.finding.phase == "initial"
+
+    @property
+    def matters(self) -> bool:
+        """An error announces itself, so only a likely one is worth a warning."""
+        finding = self.finding
+        if finding.kind == "accepts" or finding.torch_rejects or finding.marginal:
+            return False
+        return self.chance >= (Chance.POSSIBLE if finding.severity == "silent" else Chance.LIKELY)
+
+    @property
+    def needs_change(self) -> bool:
+        return self.matters and self.finding.severity != "edge"
+
+
+def _alert(use: Usage, place: Place, met: _Met, instead: list[str]) -> Alert:
+    finding = met.finding
+    return Alert(
+        **asdict(place),
+        torch_api=use.api,
+        target_api=met.pair.target_api,
+        id=finding.id,
+        kind=finding.kind,
+        severity=finding.severity,
+        when=met.when,
+        summary=finding.summary,
+        why=why_of(met.pair, finding),
+        chance=met.chance.name.lower(),
+        uncertain=use.uncertain,
+        fix=finding.fix.code if finding.fix else None,
+        instead=instead,
+    )

@@ -22,6 +22,8 @@ MOST_TOKENS = 750_000
 """Python's parser takes up to a kilobyte for each, so a file of data is refused unparsed."""
 _TOKEN = re.compile(r"\w+|\n(?=[ \t]*[^\s#])|\S")
 _IGNORE = re.compile(r"#.*\bopdiff: *ignore(?:\[([^\]]*)\]|(?![\w\[]))")
+_MARKER = re.compile(r"(?m)^>>>>>>(?!>)")
+"""PaConvert puts it before each line that it could not convert."""
 _MAGIC = re.compile(r"^(\s*)(?:[\w, ]+=\s*)?[%!]\w.*|^(\s*)\??[\w.]+\?+\s*$")
 _MAGICS_AROUND_PYTHON = ("%%time", "%%capture", "%%prun", "%%writefile")
 _SKIPPED_FOLDERS = ("__pycache__", "node_modules", "site-packages")
@@ -36,6 +38,8 @@ class Unit:
     cell: int | None = None
     ignored: dict[int, list[str]] = field(default_factory=dict)
     """By line: the ids of the findings to ignore. None listed means all."""
+    is_half_converted: bool = False
+    """It names torch, though its import has been removed."""
 
 
 @dataclass(frozen=True)
@@ -88,8 +92,9 @@ def read_units(path: Path) -> Iterator[Unit | Unparsed]:
         return
     for cell, text in texts.items():
         try:
+            text, markers = _MARKER.subn("", text)
             tree = _parsed(text, is_cell=cell is not None)
-            yield Unit(tree, re.split(r"\r\n?|\n", text), cell, _ignored(text))
+            yield Unit(tree, re.split(r"\r\n?|\n", text), cell, _ignored(text), bool(markers))
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
             yield Unparsed(str(path), f"cell {cell}, {_why(error)}" if cell else _why(error))
 

@@ -5,23 +5,25 @@ from collections.abc import Iterator
 
 from opdiff.record.finding import GRAVEST_FIRST
 from opdiff.report.phrases import printable
-from opdiff.tools.scan.scanner import Alert, Gap, Scan
+from opdiff.tools.scan.results import Alert, Answer, Gap, Place, Scan
 
 _MOST_PLACES = 3
 
 
 def as_text(scan: Scan) -> str:
-    # Counterparts that fail alike, such as two spellings of one class, make one entry.
-    alike: dict[object, list[Alert]] = {}
+    alerts: dict[Place, list[Alert]] = {}
     for alert in scan.findings:
-        alike.setdefault((alert.place, alert.kind, alert.when, alert.summary), []).append(alert)
-    fixes = (first.fix for first, *_ in alike.values())
-    long = dict.fromkeys(fix for fix in fixes if fix and "\n" in fix)
-    numbers = {fix: number for number, fix in enumerate(long, 1)}
-    lines = [line for first, *others in alike.values() for line in _alert(first, others, numbers)]
-    for fix, number in numbers.items():
-        lines += ["", f"Fix {number}, over torch's parameter names:"]
-        lines += [f"    {line}" for line in fix.split("\n")]
+        alerts.setdefault(alert.place, []).append(alert)
+    answers = {answer.place: answer for answer in scan.answers}
+    lines = [line for place, own in alerts.items() for line in _line(own, answers.get(place))]
+    if respelt := [answer for answer in scan.answers if answer.place not in alerts]:
+        lines += ["", "Only a name or an argument changes:"]
+        lines += [f"  {answer.place}: {advice(answer)}" for answer in respelt]
+    if imports := next((answer.imports for answer in scan.answers if answer.imports), ""):
+        lines += ["", f"For the calls above: {imports}"]
+    if scan.initial_weights:
+        lines += ["", "When training from scratch, these start from other weights than torch's:"]
+        lines += [f"  {note.file}: {', '.join(note.torch_apis)}" for note in scan.initial_weights]
     lines += ["", "Not known to be safe:"] * bool(scan.gaps)
     for gap in scan.gaps:
         more = len(gap.places) - _MOST_PLACES
@@ -49,19 +51,22 @@ def why_unchecked(scan: Scan) -> str:
     return f"there is no use of torch in the {scan.files_read:,} files that were read"
 
 
-def _alert(alert: Alert, others: list[Alert], numbers: dict[str, int]) -> Iterator[str]:
-    yield f"{alert.place}: {headline(alert)}"
-    yield f"    {evidence(alert)}"
+def _line(alerts: list[Alert], answer: Answer | None) -> Iterator[str]:
+    first, *others = alerts
+    yield f"{first.place}: {headline(first)}"
+    yield f"    {evidence(first)}"
+    if first.why:
+        yield f"    {first.why}"
     if others:
-        yield f"    likewise {', '.join(f'{other.target_api} [{other.id}]' for other in others)}"
-    if alert.fix:
-        yield (
-            f"    see fix {numbers[alert.fix]}" if alert.fix in numbers else f"    fix: {alert.fix}"
-        )
-    if alert.instead:
-        yield f"    not seen in {', '.join(alert.instead)}"
-    elif not alert.fix:
-        yield "    no fix is known"
+        yield f"    also {', '.join(f'{other.target_api} [{other.id}]' for other in others)}"
+    if answer:
+        yield f"    {advice(answer)}"
+
+
+def advice(answer: Answer) -> str:
+    if answer.write:
+        return f"write {answer.write}"
+    return f"no one call replaces it; see `opdiff explain {answer.torch_api}`"
 
 
 def headline(alert: Alert) -> str:

@@ -1,4 +1,4 @@
-"""Finds where a file uses torch's APIs, and with which arguments."""
+"""Finds where a file uses torch's APIs or their counterparts, and with which arguments."""
 
 import ast
 import builtins
@@ -63,6 +63,9 @@ class Usage:
     """Further arguments may come from elsewhere, as with `**options` or a class passed on."""
     uncertain: bool = False
     """A method, matched by its name alone."""
+    call: ast.Call | None = None
+    ported: str = ""
+    """The target's API, where the code calls that in the place of torch's."""
 
 
 @dataclass(frozen=True)
@@ -70,10 +73,13 @@ class Vocabulary:
     apis: Collection[str]
     methods: Collection[str]
     """The names of all that torch.Tensor has."""
+    target: str = ""
+    originals: Mapping[str, str] = field(default_factory=dict)
+    """By the target's API, torch's."""
 
     def api_among(self, names: Sequence[str]) -> str:
         spellings = (*names, *(_INNER_MODULE.sub("", name) for name in names))
-        return next((name for name in spellings if name in self.apis), "")
+        return next((name for name in spellings if name in self.apis or name in self.originals), "")
 
 
 def sets_modes(unit: Unit) -> bool:
@@ -85,15 +91,21 @@ def uses_in(units: Sequence[Unit], vocabulary: Vocabulary) -> list[Usage]:
     """A notebook's cells share one scope."""
     top = Scope()
     top.bind([unit.tree for unit in units])
-    found = [use for unit in units for use in _Finder(unit, vocabulary).within([unit.tree], top)]
+    imported = {name.partition(".")[0] for name in top.names.values() if isinstance(name, str)}
+    knows_torch = not imported.isdisjoint(_ROOTS)
+    owner = vocabulary.target if vocabulary.target in imported and not knows_torch else "torch"
+    if any(unit.is_half_converted for unit in units):
+        top.names = {root: root for root in _ROOTS} | top.names
+    finders = (_Finder(unit, vocabulary, owner).within([unit.tree], top) for unit in units)
+    found = [use for uses in finders for use in uses]
     # Elsewhere `.split` and `.add` are hardly a tensor's.
-    imported = [name for name in top.names.values() if isinstance(name, str)]
-    knows_torch = any(name.partition(".")[0] in _ROOTS for name in imported)
     return found if knows_torch or not all(use.uncertain for use in found) else []
 
 
 class _Finder:
-    def __init__(self, unit: Unit, vocabulary: Vocabulary) -> None:
+    def __init__(self, unit: Unit, vocabulary: Vocabulary, owner: str) -> None:
+        """`owner` is the framework whose tensors the file has."""
+        self._owner = owner
         self._unit = unit
         self._vocabulary = vocabulary
         self._spent: set[ast.AST] = set()
@@ -110,7 +122,7 @@ class _Finder:
                 yield from self._called(node, scope)
             elif isinstance(node, ast.Name | ast.Attribute) and isinstance(node.ctx, ast.Load):
                 api = self._vocabulary.api_among(scope.dotted(node))
-                if api and node not in self._spent and api != "torch.Tensor":
+                if api and node not in self._spent and not api.endswith(".Tensor"):
                     yield self._use(api, node, is_open=True)
             self._spent.update(_mere_mentions(node, scope))
 
@@ -130,7 +142,9 @@ class _Finder:
         positional = [_literal(argument, scope) for argument in arguments[:known]]
         if not api and not names and self._is_method(callee, positional, scope):
             assert isinstance(callee, ast.Attribute)
-            api, uncertain, positional = f"torch.Tensor.{callee.attr}", True, [UNKNOWN, *positional]
+            api, uncertain = f"{self._owner}.Tensor.{callee.attr}", True
+            api = api if self._owner == "torch" or api in self._vocabulary.originals else ""
+            positional = [UNKNOWN, *positional]
         if api:
             keywords = {k.arg: _literal(k.value, scope) for k in call.keywords if k.arg}
             is_open |= known < len(arguments) or len(keywords) < len(call.keywords)
@@ -171,9 +185,11 @@ class _Finder:
         if line not in self._lines:
             self._lines[line] = _SourceLine(unit.lines[line - 1])
         text = self._lines[line]
-        return Usage(
-            api, unit.cell, line, text.column(start), text.column(end), text.hash, ignored, **rest
-        )
+        place = (unit.cell, line, text.column(start), text.column(end), text.hash)
+        is_plain = call is not None and call.func is name
+        if original := self._vocabulary.originals.get(api):
+            api, rest = original, rest | {"ported": api}
+        return Usage(api, *place, ignored, call=call if is_plain else None, **rest)
 
 
 class _SourceLine:

@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Collection
 from pathlib import Path
 
-from opdiff.answers.advice import best_first
+from opdiff.answers.standing import best_first
 from opdiff.answers.stored import newest_for_each
+from opdiff.catalogue.fix_library import is_written_for, package_of
 from opdiff.catalogue.model import Pair
 from opdiff.catalogue.pairs import all_pairs
 from opdiff.inputs.choices import Sample
@@ -17,17 +18,21 @@ from opdiff.run.preflight import Run
 
 
 def counterparts(run: Run, target: str, apis: Collection[str]) -> dict[str, list[Pair]]:
-    """By torch API: the one that `explain` recommends, then those to try where it cannot run."""
+    """By torch API: the one that `explain` advises, the others, and last the library's."""
     nearest = nearest_baselines(run.identity(target), Path(run.settings.baselines))
     files = [BaselineFile(path) for path, _ in reversed(nearest)]
     found: dict[str, list[Pair]] = defaultdict(list)
+    version = run.environments[target].version
+    is_current = is_written_for(target, version)
     for pair in all_pairs():
-        if pair.target == target and (pair.target_api or pair.port.call):
-            found[pair.torch_api].append(pair.of_version(run.environments[target].version))
+        can_run = is_current if package_of(pair.target_api) else pair.target_api or pair.port.call
+        if pair.target == target and can_run:
+            found[pair.torch_api].append(pair.of_version(version))
     for api, column in newest_for_each(files, apis).items():
         ranked = best_first(column.by_api.get(api, []))
         ranks = {pair.target_api: rank for rank, pair in enumerate(ranked)}
         found[api].sort(key=lambda pair: (ranks.get(pair.target_api, len(ranks)), not pair.claims))
+        found[api].sort(key=lambda pair: bool(package_of(pair.target_api)))
     return found
 
 

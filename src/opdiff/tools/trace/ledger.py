@@ -28,6 +28,8 @@ class Ledger:
         self.lines: dict[tuple[str, int, str], TracedLine] = {}
         self.sources: dict[tuple[str, int], str] = {}
         self.pairs: dict[str, PairResult] = {}
+        self.entries: dict[tuple[str, str], str] = {}
+        """The library's names, by target and torch API."""
         for line in lines:
             self.line(line)
 
@@ -59,6 +61,8 @@ class Ledger:
         line = self.line(record)
         line.replayed += 1
         _add_once(line.changes, change)
+        if record.is_sliced:
+            _add_once(line.changes, "on a slice of its weights, since the whole is too large")
         if record.called_at and record.called_at != (record.file, record.line):
             _add_once(line.called_at, f"{shown(record.called_at[0])}:{record.called_at[1]}")
 

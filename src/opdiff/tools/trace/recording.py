@@ -52,6 +52,8 @@ class Record(Line, kw_only=True):
     result: Fingerprint | None
     trains: bool = False
     under_autocast: bool = False
+    is_sliced: bool = False
+    """Only a part of a large layer was kept."""
     stores_item: bool = False
     """As `x[i] += y` does, which writes its result back."""
     training: bool | None = None

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from opdiff.catalogue.fix_library import import_line
 from opdiff.catalogue.forms import is_augmented
 from opdiff.catalogue.model import Pair
 from opdiff.inputs.choices import Sample
@@ -48,6 +49,8 @@ class Replayer:
     result: PairResult
     """Gathers what the pair's calls have in common."""
     files: PrivateFiles
+    entry: Pair | None = None
+    """The library's, for this API."""
 
     def replay(self, sample: Sample, place: str, record: Record) -> Replay:
         """What is news must show in a new process too, or an earlier call may be to blame."""
@@ -91,6 +94,10 @@ class Replayer:
         result.torch_signatures = list(self.reference.installed.signatures)
         result.target_signatures = list(installed.signatures)
         result.renames = dict(side.spelling.renames) if isinstance(side.spelling, Bound) else {}
+        result.signature, result.is_converted = (
+            self.pair.case.signature.text,
+            bool(self.pair.port.call),
+        )
         result.call = result.call or masked(side.call_text(sample.call))
         result.weights |= self.pair.port.weights.changes(list(sample.call.state))
 
@@ -139,17 +146,26 @@ class Replayer:
         return bool(gap > _LONG_SUM * np.finfo(ours.data.dtype).eps * abs(ours.data[finite]).max())
 
     def _try_fix(self, port: Trials, sample: Sample, findings: list[Finding]) -> None:
-        if not findings or not self.pair.port.fix:
-            return
-        trials = fixed(self.pair, port)
         phases: set[Phase] = {"forward", *(finding.phase for finding in findings)}
-        if all(self._agrees(trials_for(p, trials), sample) for p in sorted(phases, reverse=True)):
+        for trials, fix in self._fixes(port, sample) if findings else ():
+            if all(self._agrees(trials_for(p, trials), sample) for p in sorted(phases)[::-1]):
+                for finding in findings:
+                    finding.fix = fix
+                return
+
+    def _fixes(self, port: Trials, sample: Sample) -> Iterator[tuple[Trials, Fix]]:
+        if self.entry and self.entry is not self.pair:
+            name = self.entry.target_api
+            ports = possible_ports(self.entry, self.reference, self.worker, Installed(True))
+            yield ports[0], Fix.of(import_line(name), [], 1, name)
+        if self.pair.port.fix:
+            trials = fixed(self.pair, port)
             layer = trials.side.layer
             weights = layer.weights.changes(list(sample.call.state)) if layer else {}
-            for finding in findings:
-                finding.fix = Fix(
-                    naming(self.pair.port.fix, self.pair.target_api), True, 1, [], weights
-                )
+            yield (
+                trials,
+                Fix(naming(self.pair.port.fix, self.pair.target_api), True, 1, [], weights),
+            )
 
     def _agrees(self, trials: Trials | None, sample: Sample) -> bool:
         verdict = trials.verdict(sample) if trials else None

@@ -10,6 +10,7 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import track
 
+from opdiff.catalogue.fix_library import package_of
 from opdiff.catalogue.model import Case, Pair
 from opdiff.catalogue.pairs import all_pairs
 from opdiff.errors import OpdiffError
@@ -17,6 +18,7 @@ from opdiff.inputs.choices import Recipe, Sample
 from opdiff.record.inputs import INPUTS_FOLDER, make_private, move_inputs
 from opdiff.record.masking import masked
 from opdiff.record.model import Results, Trace
+from opdiff.report.traced import OutcomeKey
 from opdiff.run.environments import find_environments, framework_of
 from opdiff.run.folder import RunFolder, displacement_lines
 from opdiff.run.preflight import Run
@@ -24,6 +26,7 @@ from opdiff.run.settings import Settings
 from opdiff.search.reference import Reference
 from opdiff.search.space import Space
 from opdiff.search.trials import Trials
+from opdiff.tools.trace.answering import note_calls_to_write
 from opdiff.tools.trace.counterparts import as_prescribed, counterparts
 from opdiff.tools.trace.guard import guarded
 from opdiff.tools.trace.ledger import Ledger, shown
@@ -42,6 +45,8 @@ class Traced:
     results: Results
     sources: Mapping[tuple[str, int], str]
     """By file and line, with the literals that the results leave out."""
+    calls: Mapping[OutcomeKey, str]
+    """Likewise each call to write."""
     notices: list[str]
     failure: str
     """What keeps the results from being whole, if anything does."""
@@ -72,12 +77,15 @@ def run_trace(command: Sequence[str], settings: Settings, limits: Limits) -> Tra
         _Replays(run, workers, files, ledger, records).run(cases)
         results = run.results([ledger.pairs[name] for name in sorted(ledger.pairs)], not status)
         in_order = sorted(ledger.lines.values(), key=lambda line: (line.file, line.line))
-        results.trace = Trace(shown(command[0]), in_order, holds_values=False)
+        calls = note_calls_to_write(ledger, cases.keys())
+        results.trace = Trace(shown(command[0]), in_order, holds_values=False, status=status)
         out.make_room()
         needed = files.names_for([f for pair in results.pairs for f in pair.findings])
         move_inputs(recording, out.path / INPUTS_FOLDER, needed)
         out.write(results)
-    return Traced(results, ledger.sources, displacement_lines(out), _failure(results, status))
+    return Traced(
+        results, ledger.sources, calls, displacement_lines(out), _failure(results, status)
+    )
 
 
 def _ending(status: int) -> str:
@@ -165,7 +173,11 @@ class _Replays:
 
     def _through(self, pair: Pair, record: Record, reference: Reference, sample: Sample) -> str:
         worker, line = self._workers[pair.target], self._ledger.line(record)
-        replayer = Replayer(pair, reference, worker, self._ledger.pair(pair), self._files)
+        pairs = self._pairs[pair.target][record.api]
+        entry = next((other for other in pairs if package_of(other.target_api)), None)
+        if entry:
+            self._ledger.entries[pair.target, record.api] = entry.target_api
+        replayer = Replayer(pair, reference, worker, self._ledger.pair(pair), self._files, entry)
         try:
             place = f"{line.file}:{line.line}"
             replay = replayer.replay(as_prescribed(sample, pair), place, record)
@@ -175,5 +187,5 @@ class _Replays:
             raise
         except Exception as error:
             replay = Replay("harness-error", masked(f"{type(error).__name__}: {error}"))
-        self._ledger.add(record, pair, replay, len(self._pairs[pair.target][record.api]))
+        self._ledger.add(record, pair, replay, sum(other is not entry for other in pairs))
         return replay.status

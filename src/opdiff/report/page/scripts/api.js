@@ -1,61 +1,68 @@
 // One torch API: what to write for each target.
-async function apiView(api) {
-  const row = rowOf.get(api);
-  if (!row) return notFound(api);
+import { cellOf, columnsOf, detailsOf, index, rowOf, targets } from "./data.js";
+import { h, name } from "./dom.js";
+import { aside, badge, bareNotice, condition, copyable, counterpart, flag, folded, isEmpty, legend, link, list, notFound, tabs, tag, versionNotice, weights } from "./parts.js";
+import { address, pairAddress, route } from "./route.js";
+import { apiNamed } from "./search.js";
+import { say, t } from "./words.js";
+
+export async function apiView(typed) {
+  const row = rowOf.get(typed) ?? rowOf.get(apiNamed(typed));
+  if (!row) return notFound(typed);
   const details = await detailsOf(row);
+  const shown = targets.map((target) => columnsOf(target).find((each) => each.id === route.query[target]) ?? columnsOf(target).at(-1));
   return [
-    h("h1", null, name(api)),
+    h("h1", null, name(row.api)),
+    shown.map((column) => versionNotice(route.query[column.target], column)),
+    h("div", { class: "answers" }, shown.map((column) => answer(column, details[column.place]))),
     row.use && aside(t("Called by {count} of {all} recorded models.", { count: row.use, all: index.models })),
-    h("div", { class: "halves" }, targets.map((target) => targetPanel(row, target, details))),
+    h("div", { class: "halves" }, shown.map((column) => targetPanel(row, column, details))),
     legend(),
   ];
 }
 
-function targetPanel(row, target, details) {
-  const own = columnsOf(target);
-  const column = own.find((each) => each.id === route.query[target]) ?? own.at(-1);
-  const { advice, pairs } = details[column.place] ?? { pairs: [] };
-  const versions = own.length > 1 && tabs(t("Version"), own.map((each) => ({
-    href: address(route.path, { ...route.query, [target]: each.id }), current: each === column, content: each.title,
-  })));
-  return h("section", { class: "panel" },
-    h("h2", null, column.title), versions,
-    pairs.length ? [
-      h("h3", null, t("What to write")),
-      advice ? adviceBlock(row.api, column, advice, pairs.find((pair) => pair.to === advice.target_api)) : noAdvice(row, column, pairs, details),
-      h("h3", null, t("Each counterpart, called as documented")),
-      pairs.map((pair) => counterpartBlock(cellOf(row.api, column, pair.to), pair)),
-    ] : h("p", null, tag("untested"), " ", t("This report has no counterpart for it.")));
+function answer(column, { advice, lead } = {}) {
+  const standing = { "no change": "agrees", "only if": "loud", instead: "silent" }[advice?.verdict] ?? "untested";
+  return h("div", { class: `verdict on-${standing}` },
+    h("p", null, h("strong", null, column.title, t(": ")), say(lead) ?? t("This report has no counterpart for it.")),
+    advice?.onlyIf.length && list(advice.onlyIf.map(say)),
+    advice?.fromScratch && h("p", { class: "scratch" }, say(advice.fromScratch)));
 }
 
-function adviceBlock(api, column, advice, pair) {
-  const isPlain = ["documented", "closest"].includes(advice.basis);
+function targetPanel(row, column, details) {
+  const own = columnsOf(column.target);
+  const { advice, pairs } = details[column.place] ?? { pairs: [] };
+  return h("section", { class: "panel" },
+    h("h2", null, column.title),
+    advice ? snippet(advice) : pairs.some((pair) => pair.bare) && bareNotice(withAdvice(row, column, details)),
+    pairs.length && h("h3", null, t("Each counterpart, called as documented")),
+    pairs.map((pair) => counterpartBlock(cellOf(row.api, column, pair.to), pair)),
+    own.length > 1 && tabs(t("Version"), own.map((each) => ({
+      href: address(route.path, { ...route.query, [column.target]: each.id }), current: each === column, content: each.title,
+    }))));
+}
+
+function snippet(advice) {
   return [
-    h("p", null, t(index.leads[advice.basis]), " ", link(pairAddress(api, column, pair.to), counterpart(pair.to))),
-    copyable(advice.code, isPlain ? t("Copy the call") : t("Copy the fix")),
-    isPlain
-      ? aside(t("This is the plainest call that was run."), " ", !isEmpty(pair.renames) && [t("Renames"), t(": "), renaming(pair.renames)])
-      : aside(t("The names are torch's parameters, and the last line is the result.")),
-    !isEmpty(advice.weights) && aside(t("Weights"), t(": "), weights(advice.weights)),
+    advice.verdict === "only if" && advice.basis === "fix" && h("p", null, t("Then write:")),
+    advice.code && copyable(advice.code, t("Copy the code")),
     advice.stillWrong.length && h("div", { class: "notice" }, t("Even this can be silently wrong:"), list(advice.stillWrong.map(say))),
+    !isEmpty(advice.weights) && aside(t("Weights"), t(": "), weights(advice.weights)),
+    advice.source && folded(t("The source of {name}", { name: advice.entry }), h("pre", null, advice.source)),
   ];
 }
 
-function noAdvice(row, column, pairs, details) {
-  if (!pairs.some((pair) => pair.bare)) return h("p", { class: "notice" }, t("No counterpart ran on this device, so opdiff can recommend none."));
-  return bareNotice(row.cells.findLast((cell) =>
-    cell.column.target === column.target && details[cell.column.place].advice?.target_api === cell.to));
-}
+const withAdvice = (row, column, details) => row.cells.findLast((cell) =>
+  cell.column.target === column.target && details[cell.column.place].advice?.target_api === cell.to);
 
 function counterpartBlock(cell, pair) {
-  const [first, rest] = [pair.findings.slice(0, 3), pair.findings.length - 3];
   const href = (finding) => pairAddress(cell.api, cell.column, cell.to, finding);
+  const listed = (findings) => list(findings.map((finding) => [tag(finding.severity), " ", link(href(finding.id), condition(finding))]));
+  const corners = pair.findings.filter((finding) => !finding.isOrdinary);
   return h("div", { class: "counterpart" },
-    h("p", null, badge(cell), " ", link(href(), counterpart(cell.to)), pair.undocumented && flag(t("undocumented")),
+    h("p", null, badge(cell), " ", link(href(), counterpart(cell.to)), pair.undocumented && !pair.isOurs && flag(t("undocumented")),
       cell.verdicts.includes("contradicted") && flag(t("claim contradicted"))),
     aside(t(index.standings[cell.standing]), say(pair.reason) && [t(": "), say(pair.reason)]),
-    list([
-      ...first.map((finding) => [tag(finding.severity), " ", link(href(finding.id), condition(finding))]),
-      ...(rest > 0 ? [link(href(), t("{count} more", { count: rest }))] : []),
-    ]));
+    listed(pair.findings.filter((finding) => finding.isOrdinary)),
+    corners.length && folded(t("Corner cases ({count})", { count: corners.length }), listed(corners)));
 }

@@ -1,5 +1,5 @@
 // Elements are only ever made here, and strings only ever become text.
-function make(element, attributes, children) {
+export function make(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes ?? {})) {
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
     else if (value !== false && value != null) element.setAttribute(name, value === true ? "" : value);
@@ -7,22 +7,22 @@ function make(element, attributes, children) {
   return fill(element, children);
 }
 
-function fill(element, ...children) {
+export function fill(element, ...children) {
   element.replaceChildren(...children.flat(Infinity).filter((child) => child));
   return element;
 }
 
-const h = (tag, attributes, ...children) => make(document.createElement(tag), attributes, children);
-const svg = (tag, attributes, ...children) =>
+export const h = (tag, attributes, ...children) => make(document.createElement(tag), attributes, children);
+export const svg = (tag, attributes, ...children) =>
   make(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
-const joined = (items, joint) => items.flatMap((item, at) => (at ? [joint, item] : [item]));
-const unique = (items) => [...new Set(items)];
-const sum = (numbers) => numbers.reduce((total, each) => total + (each ?? 0), 0);
-const number = (count) => count.toLocaleString("en");
+export const joined = (items, joint) => items.flatMap((item, at) => (at ? [joint, item] : [item]));
+export const unique = (items) => [...new Set(items)];
+export const sum = (numbers) => numbers.reduce((total, each) => total + (each ?? 0), 0);
+export const number = (count) => count.toLocaleString("en");
 
 // A long name breaks at its dots.
-const name = (api) => h("code", null, joined(api.split(/(?=\.)/), null).map((part) => part ?? h("wbr")));
+export const name = (api) => h("code", null, joined(api.split(/(?=\.)/), null).map((part) => part ?? h("wbr")));
 
-function announce(text) {
+export function announce(text) {
   document.getElementById("announcer").textContent = text;
 }

@@ -1,4 +1,18 @@
 // The header, and which view an address shows.
+import { apiView } from "./api.js";
+import { comparisonView } from "./comparison.js";
+import { allCells, chunk, columns, index, loadRows, MissingData } from "./data.js";
+import { fill, h, make } from "./dom.js";
+import { causesView, changesView, claimsView } from "./lists.js";
+import { overview } from "./overview.js";
+import { pairView } from "./pair.js";
+import { notFound, notice } from "./parts.js";
+import { keepPlace, returnToPlace } from "./place.js";
+import { address, amend, pairAddress, readAddress, route } from "./route.js";
+import { apiTable, shownRows } from "./table.js";
+import { traceView } from "./trace.js";
+import { isChinese, t } from "./words.js";
+
 const VIEWS = new Map([
   ["apis", apiTable], ["api", apiView], ["pair", pairView],
   ["changes", changesView], ["causes", causesView], ["claims", claimsView],
@@ -9,28 +23,27 @@ const menu = h("nav");
 const [home, language] = [h("a", { class: "home" }, "opdiff"), h("a", { id: "language" })];
 fill(document.querySelector("header"), home, searchBox, menu, language);
 let turn = 0;
+let drawn = 0;
 
 function onSearch() {
   if (route.path[0] === "apis") return amend({ q: searchBox.value });
+  keepPlace();
   history.pushState(null, "", address(["apis"], { q: searchBox.value }));
   scrollTo(0, 0);
   show();
 }
 
-function onEnter(event) {
-  const best = event.key === "Enter" && !event.isComposing && route.query.q && shownRows(route.query)[0];
+async function onEnter(event) {
+  if (event.key !== "Enter" || event.isComposing || !route.query.q) return;
+  await loadRows();
+  const [best] = shownRows(route.query);
   if (best) location.hash = address(["api", best.api]);
-}
-
-// A filter changes the address without filling the history.
-function amend(changes) {
-  history.replaceState(null, "", address(route.path, { ...route.query, f: "", ...changes }));
-  show();
 }
 
 function drawHeader() {
   const items = [["apis", t("APIs")], ["changes", t("Changes")], ["causes", t("Shared causes")], ["claims", t("Contradicted claims")]];
-  fill(menu, items.map(([view, title]) => h("a", { href: address([view]), "aria-current": route.path[0] === view && "page" }, title)));
+  searchBox.hidden = !columns.length;
+  fill(menu, columns.length && items.map(([view, title]) => h("a", { href: address([view]), "aria-current": route.path[0] === view && "page" }, title)));
   const other = isChinese() ? "en" : "zh";
   make(language, { href: address(route.path, { ...route.query, lang: other }), lang: other }, [isChinese() ? "English" : "中文"]);
   home.href = address([]);
@@ -39,33 +52,45 @@ function drawHeader() {
   document.documentElement.lang = isChinese() ? "zh-Hans" : "en";
 }
 
-// A bare finding's id, `api--counterpart` or `cause-id`, as links to a run's page may have.
+// A bare finding's id, `api--counterpart` or `cause-id`, in the newest version that has it.
 async function addressOfAnchor(anchor) {
-  for (const cell of allCells) {
+  for (const cell of allCells().sort((a, b) => b.column.place - a.column.place)) {
     if (anchor === `${cell.api}--${cell.to || cell.column.target}`) return pairAddress(cell.api, cell.column, cell.to);
     if (cell.findings.some((finding) => finding.id === anchor)) return pairAddress(cell.api, cell.column, cell.to, anchor);
   }
-  for (const column of anchor.startsWith("cause-") ? columns : []) {
+  for (const column of anchor.startsWith("cause-") ? [...columns].reverse() : []) {
     const cause = (await chunk(`causes-${column.place}`)).find(({ id }) => anchor === `cause-${id}`);
     if (cause) return address(["causes"], { v: column.id, f: cause.id });
   }
+}
+
+// Nothing, where the address stands for another.
+async function contentOf([first, ...rest]) {
+  if (!first || !columns.length) return index.comparison ? comparisonView() : index.trace ? traceView() : overview();
+  await loadRows();
+  if (VIEWS.has(first)) return VIEWS.get(first)(...rest, "", "");
+  const moved = await addressOfAnchor(first);
+  return moved ? location.replace(moved) : notFound(first);
+}
+
+function unloaded(error) {
+  if (!(error instanceof MissingData)) throw error;
+  return [h("h1", null, t("Not in this report")), notice(t("{name} could not be loaded. That folder must lie beside this page.", { name: error.message }))];
 }
 
 async function show({ moves } = {}) {
   const own = ++turn;
   readAddress();
   drawHeader();
-  const [first, ...rest] = route.path;
-  const view = first && columns.length ? VIEWS.get(first) : index.trace ? traceView : overview;
-  const moved = !view && (await addressOfAnchor(first));
-  if (moved) return location.replace(moved);
-  const content = view ? await view(...rest.concat("", "")) : notFound(first);
-  if (own !== turn) return;
+  const content = await contentOf(route.path).catch(unloaded);
+  if (own !== turn || !content) return;
   const { id, selectionStart } = document.activeElement;
   fill(main, content);
-  document.title = first ? `${main.querySelector("h1").textContent} · opdiff` : "opdiff";
+  document.title = route.path.length ? `${main.querySelector("h1").textContent} · opdiff` : "opdiff";
   const linked = route.query.f && document.getElementById(`item-${route.query.f}`);
-  if (moves) {
+  if (moves && history.state) {
+    returnToPlace(history.state);
+  } else if (moves) {
     (linked || main).focus({ preventScroll: true });
     linked ? linked.scrollIntoView() : scrollTo(0, 0);
   } else if (id.startsWith("filter-")) {
@@ -73,13 +98,17 @@ async function show({ moves } = {}) {
     control?.focus();
     control?.setSelectionRange?.(selectionStart, selectionStart);
   }
+  drawn = own;
 }
 
 addEventListener("hashchange", () => show({ moves: true }));
+addEventListener("amended", () => show());
+addEventListener("click", (event) => event.target.closest("a") && keepPlace(event.target), { capture: true });
+addEventListener("scrollend", () => drawn === turn && keepPlace());
 addEventListener("keydown", (event) => {
   if (event.key === "/" && !event.target.matches("input, select")) {
     event.preventDefault();
     searchBox.select();
   }
 });
-show({ moves: location.hash.length > 2 }).then(() => route.path.length || searchBox.focus());
+show({ moves: location.hash.length > 2 }).then(() => route.path.length || searchBox.focus({ preventScroll: true }));

@@ -1,4 +1,8 @@
-// Both outputs of a finding, with what differs marked. They come as findings/wording.py printed them.
+// Both outputs of a finding, with what differs marked. They come as search/printing.py printed them.
+import { h, joined, svg } from "./dom.js";
+import { aside } from "./parts.js";
+import { t } from "./words.js";
+
 const HEADER = /^((?:\[.*?\] )*\w+) (\w+) (\([\d, ]*\))(.*)$/;
 const ELEMENT = /([^\s,[\]]+)/;
 // Differences below these are rounding, which the finding is not about.
@@ -34,7 +38,8 @@ function compare(expected, actual, finding) {
   const summary = [finding.summary].flat()[0];
   expected.forEach((ours, place) => {
     const theirs = actual[place];
-    const marks = (ours.marks = theirs.marks = new Set(["dtype", "shape"].filter((key) => ours[key] !== theirs[key])));
+    const marks = new Set(["dtype", "shape"].filter((key) => ours[key] !== theirs[key]));
+    [ours.marks, theirs.marks] = [marks, marks];
     if (marks.has("shape") || ours.pieces.length !== theirs.pieces.length || finding.kind === "distribution") return;
     const rounding = Math.max(LAST_DIGITS[ours.dtype] ?? 0, LAST_DIGITS[theirs.dtype] ?? 0);
     const found = [];
@@ -58,7 +63,7 @@ function marked(blocks) {
   }), "\n"));
 }
 
-function outputs(finding, column) {
+export function outputs(finding, column) {
   const [expected, actual] = [blocksOf(finding.expected), blocksOf(finding.actual)];
   const errors = expected.length === actual.length && compare(expected, actual, finding);
   return [

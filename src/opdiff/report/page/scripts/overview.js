@@ -1,29 +1,28 @@
 // The first screen.
+import { columns, columnsOf, index, targets } from "./data.js";
+import { h, joined, name, number, sum, unique } from "./dom.js";
+import { aside, copyable, legend, link, notice, section, SEVERITIES, SIGNS } from "./parts.js";
+import { address, pairAddress } from "./route.js";
+import { runVerdict } from "./run.js";
+import { say, t } from "./words.js";
+
 const RAN = ["agrees", "edge", "loud", "silent"];
 const CHARTED = [...RAN, "unsupported"];
 
-function overview() {
+export function overview() {
   return [
+    index.runs.map(runVerdict),
     h("h1", null, t("Is this PyTorch API safe to port?")),
     h("p", { class: "lead" }, t("opdiff runs the pairs in the vendors' mapping tables under the real frameworks and compares the results. Search for an API that you use, such as"), " ",
-      joined(examples().map((api) => link(address(["api", api]), name(api))), ", ")),
-    index.notices.map((notice) => h("p", { class: "notice" }, say(notice))),
-    columns.length && [
-      versionTable(),
-      legend(),
-      h("div", { class: "halves" }, mostMet(), familyChart()),
-    ],
+      joined(index.examples.map((api) => link(address(["api", api]), name(api))), ", ")),
+    index.notices.map((text) => notice(say(text))),
+    columns.length && [mostMet(), section(t("What was measured"), versionTable(), legend()), familyChart()],
   ];
-}
-
-function examples() {
-  const usual = ["torch.gather", "torch.nn.functional.cross_entropy"].filter((api) => rowOf.has(api));
-  return usual.length ? usual : index.rows.slice(0, 2).map((row) => row.api);
 }
 
 function versionTable() {
   const longest = Math.max(...columns.map((column) => sum(CHARTED.map((standing) => column.standings[standing]))));
-  const headings = [t("Version"), t("Documented pairs"), t("Run"), t("Agree"), t("Diverge"), t("“Consistent” claims contradicted"), t("Pairs by their gravest finding")];
+  const headings = [t("Version"), t("Documented pairs"), t("Run"), t("Agree"), t("Diverge"), t("Pairs with a contradicted claim"), t("Pairs by their gravest finding")];
   function row(column) {
     const count = (standings) => number(sum(standings.map((standing) => column.standings[standing])));
     const cells = [
@@ -45,7 +44,7 @@ function versionTable() {
     h("table", { class: "versions stacking" },
       h("thead", null, h("tr", null, headings.map((text) => h("th", { scope: "col" }, text)))),
       h("tbody", null, columns.map(row))),
-    others && aside(t("Pairs that no table lists, and opdiff's own recipes, are in the search but not in these counts.")),
+    others && aside(t("Pairs that no table lists, and opdiff's own code, are in the search but not in these counts.")),
   ];
 }
 
@@ -60,9 +59,11 @@ function bar(counts, longest) {
 }
 
 function mostMet() {
-  const item = ({ column, api, to, id, models, title }) => h("li", null,
-    link(pairAddress(api, columns[column], to, id), name(to)), " ",
-    models && h("small", null, t(index.reaches.models, { count: models })), h("p", null, say(title)));
+  const item = ({ column, api, to, id, models, title, cure }) => h("li", null,
+    h("strong", null, say(title)),
+    h("p", null, link(pairAddress(api, columns[column], to, id), name(to)), " ",
+      models && h("small", null, t(index.reaches.models, { count: models }))),
+    cure ? copyable(cure, t("Copy the fix")) : h("p", null, link(address(["api", api]), t("What to write"))));
   return index.mostMet.length && h("section", null,
     h("h2", null, t("Silent errors that hit most models")),
     aside(t("On the newest versions, by the calls of {count} architectures from torchvision, timm and transformers.", { count: index.models })),

@@ -1,5 +1,12 @@
 // One pair in one version.
-async function pairView(api, to) {
+import { detailsOf, framework, index, rowOf } from "./data.js";
+import { h, joined, name, number } from "./dom.js";
+import { outputs } from "./outputs.js";
+import { aside, badge, bareNotice, bugReport, condition, copyable, counterpart, flag, folded, isEmpty, link, list, notFound, renaming, section, SIGNS, tableLink, tabs, tag, versionNotice, weights } from "./parts.js";
+import { address, pairAddress, route } from "./route.js";
+import { say, t } from "./words.js";
+
+export async function pairView(api, to) {
   const cells = rowOf.get(api)?.cells.filter((cell) => (cell.to || cell.column.target) === to) ?? [];
   if (!cells.length) return notFound(`${api} → ${to}`);
   const cell = cells.find((each) => each.column.id === route.query.v) ?? cells.at(-1);
@@ -10,13 +17,13 @@ async function pairView(api, to) {
   const better = details[cell.column.place].advice;
   return [
     h("h1", null, link(address(["api", api]), name(api)), " → ", counterpart(cell.to)),
-    route.query.v && route.query.v !== cell.column.id &&
-      h("p", { class: "notice" }, t("This report has no result for {name}, so it shows another version.", { name: route.query.v })),
+    versionNotice(route.query.v, cell.column),
     tabs(t("Version"), cells.map((each) => ({
       href: pairAddress(api, each.column, each.to), current: each === cell, content: [each.column.title, " ", badge(each)],
     }))),
     verdict(cell, pair),
-    better && better.target_api !== cell.to && !pair.fix && cell.standing !== "agrees" && h("p", null, t("On this version, opdiff recommends"), " ",
+    pair.source && [aside(t(index.ours)), section(t("The source of {name}", { name: cell.to }), h("pre", null, pair.source))],
+    better && better.target_api !== cell.to && !pair.fix && !pair.isOurs && cell.standing !== "agrees" && h("p", null, t("On this version, opdiff recommends"), " ",
       link(pairAddress(api, cell.column, better.target_api), counterpart(better.target_api))),
     pair.bare && bareNotice(detailed),
     pair.recipe && section(t("opdiff's recipe"), aside(t("The table names no counterpart. What differs below is a limit of this code, and no fault of the vendor's.")), fixBlock(pair.recipe, pair)),
@@ -24,8 +31,9 @@ async function pairView(api, to) {
       tag(finding.severity), " ", link(pairAddress(api, cell.column, cell.to, finding.id), condition(finding)),
       grades(finding), finding.mended && flag(t("has a fix")), finding.fixedIn && flag(t("fixed in {version}", { version: finding.fixedIn })),
     ]))),
-    pair.fix && section(t("The fix"), fixBlock(pair.fix, pair)),
-    section(t("What the vendor says"), claimList(pair)),
+    pair.fix && section(t("The fix"), fixBlock(pair.fix, pair),
+      pair.fix.entry && h("p", null, link(pairAddress(api, cell.column, pair.fix.entry), t("The source of {name}", { name: pair.fix.entry })))),
+    !pair.source && section(t("What the vendor says"), claimList(pair), pair.report && folded(t("Bug report"), bugReport(pair))),
     section(t("How it was tested"), facts(api, pair), dtypeTable(pair.dtypes)),
     pair.findings.length && section(t("Findings"), pair.findings.map((finding) => findingCard(finding, pair, cell))),
   ];
@@ -36,19 +44,12 @@ const grades = (finding) => [
   finding.documented && flag(t("documented")),
 ];
 
-const section = (title, ...content) => content.flat(Infinity).some((item) => item) && h("section", null, h("h2", null, title), content);
-
 function verdict(cell, pair) {
   return h("p", { class: `verdict on-${cell.standing}` },
     h("strong", null, `${SIGNS[cell.standing]} `, cell.column.title, t(": "), t(index.standings[cell.standing])),
     say(pair.reason) && h("span", null, say(pair.reason)),
     pair.compared && h("span", null, t("{count} samples compared, {gradients} with gradients.", { count: pair.compared, gradients: pair.gradients })));
 }
-
-const bareNotice = (detailed) => h("p", { class: "notice" },
-  t("For this version, no fixes or dtypes were stored."), " ",
-  detailed && link(pairAddress(detailed.api, detailed.column, detailed.to),
-    t("Any fix is under {name}.", { name: detailed.column.title })));
 
 function fixBlock(fix, pair) {
   const mends = { count: pair.findings.filter((finding) => finding.mended).length, all: pair.findings.length };
@@ -57,7 +58,6 @@ function fixBlock(fix, pair) {
       fix.verified ? t("Verified: no silent error in {count} samples.", { count: fix.compared }) : t("Partial: it still has silent errors of its own."), " ",
       fix === pair.fix && t("It mends {count} of the {all} findings.", mends)),
     copyable(fix.code, t("Copy the fix")),
-    aside(t("The names are torch's parameters, and the last line is the result.")),
     !isEmpty(fix.weights) && aside(t("Weights"), t(": "), weights(fix.weights)),
     fix.limits.length && folded(t("Where it still differs ({count})", { count: fix.limits.length }), list(fix.limits.map(say))),
   ];
@@ -66,7 +66,7 @@ function fixBlock(fix, pair) {
 function claimList(pair) {
   if (pair.undocumented) return h("p", null, t("No table lists this pair, so no vendor promises that the two agree."));
   return pair.claims.length && list(pair.claims.map((claim) => [
-    claim.url ? h("a", { href: claim.url, rel: "noreferrer" }, claim.source) : claim.source, t(": "),
+    tableLink(claim.source), t(": "),
     t(index.claims[claim.claim]), claim.absent.length && ` (${t("without {names}", { names: claim.absent.join(", ") })})`,
     " → ", h("strong", null, t(claim.verdict)), claim.extent && flag(t(index.extents[claim.extent])), aside(say(claim.because)),
     claim.leftOut.length && aside(t("Its page does not tell of {names}.", { names: claim.leftOut.map((id) => `#${id}`).join(", ") })),
@@ -112,7 +112,8 @@ function findingCard(finding, pair, cell) {
     finding.fault && `${t(index.faults[finding.fault])}.`,
     finding.versions.length && t("Seen in {versions}.", { versions: finding.versions.join(", ") }),
     say(finding.unless) && t("Not seen when {condition}.", { condition: say(finding.unless) }),
-    finding.mended ? t("The fix above mends it.") : finding.severity === "silent" && finding.reproducer && !pair.recipe && t("No fix is known."),
+    finding.mended ? t("The fix above mends it.") : finding.severity === "silent" && finding.reproducer && !pair.isOurs
+      && (pair.uncured ? `${t("The library has no cure")}${t(": ")}${say(pair.uncured)}` : t("No fix is known.")),
     finding.cause?.[1] > 1 && link(address(["causes"], { v: cell.column.id, f: finding.cause[0] }), t("One of {count} findings with this cause.", { count: finding.cause[1] })),
   ];
   return h("article", { class: "finding", id: `item-${finding.id}`, tabindex: -1 },

@@ -1,40 +1,30 @@
 // The table of APIs by version, with the search and the filters.
-const allCells = index.rows.flatMap((row) => row.cells);
+import { allCells, columnNamed, columns, framework, index, rowOf, targets } from "./data.js";
+import { announce, h, name, unique } from "./dom.js";
+import { badge, choices, counterpart, flag, legend, link, notice, paged, select, SEVERITIES, tag } from "./parts.js";
+import { address, chosenTarget, pairAddress, route } from "./route.js";
+import { search } from "./search.js";
+import { t } from "./words.js";
+
+const FILTERS = ["target", "v", "surface", "family", "severity", "kind", "verdict", "dtype", "change"];
 const valuesOf = (items) => unique(items).filter((value) => value).sort();
-const OPTIONS = {
-  surface: valuesOf(allCells.map((cell) => cell.surface)),
-  family: valuesOf(index.rows.map((row) => row.family)),
-  kind: valuesOf(allCells.flatMap((cell) => cell.findings.map((finding) => finding.kind))),
-  verdict: valuesOf(allCells.flatMap((cell) => cell.verdicts)),
-  standing: valuesOf(allCells.map((cell) => cell.standing)).filter((standing) => !SEVERITIES.includes(standing)),
-};
-const FILTERS = ["target", "surface", "family", "severity", "kind", "verdict", "dtype", "change"];
+let options;
 
-// 0 for the very name, more for a looser match, and Infinity for none.
-function distance(names, typed) {
-  const [first, ...rest] = typed.trim().replace(/\(\)$/, "").split(".");
-  const isShort = rest.length && Object.hasOwn(index.shortForms, first);
-  const text = [isShort ? index.shortForms[first] : first, ...rest].join(".").toLowerCase();
-  const bare = (name) => name.replaceAll("_", "");
-  const words = text.split(/\s+/).map(bare);
-  return Math.min(...names.map((whole, at) => {
-    const own = whole.toLowerCase();
-    const penalty = at ? 0.5 : 0;
-    if (own === text) return 0;
-    if (own.endsWith(`.${text}`)) return 1 + penalty;
-    if (own.includes(`.${text}`)) return 2 + penalty;
-    return words.every((word) => bare(own).includes(word)) ? 3 + penalty : Infinity;
-  }));
+function optionsOf(cells) {
+  return {
+    surface: valuesOf(cells.map((cell) => cell.surface)),
+    family: valuesOf([...rowOf.values()].map((row) => row.family)),
+    kind: valuesOf(cells.flatMap((cell) => cell.findings.map((finding) => finding.kind))),
+    verdict: valuesOf(cells.flatMap((cell) => cell.verdicts)),
+    standing: valuesOf(cells.map((cell) => cell.standing)).filter((standing) => !SEVERITIES.includes(standing)),
+  };
 }
 
-function search(rows, typed) {
-  if (!typed?.trim()) return rows;
-  const ranked = rows.map((row) => [distance((row.names ??= [row.api, ...unique(row.cells.map((cell) => cell.to))]), typed), row]);
-  return ranked.filter(([far]) => far < Infinity).sort((a, b) => a[0] - b[0]).map(([, row]) => row);
-}
+const isShown = (column, { target, v }) => (columnNamed(v) ? column.id === v : !target || column.target === target);
 
-function passes(cell, { target, surface, severity, kind, verdict, dtype, change }) {
-  if ((target && cell.column.target !== target) || (surface && cell.surface !== surface)) return false;
+function passes(cell, query) {
+  const { surface, severity, kind, verdict, dtype, change } = query;
+  if (!isShown(cell.column, query) || (surface && cell.surface !== surface)) return false;
   if (verdict && !cell.verdicts.includes(verdict)) return false;
   const isStatus = severity && !SEVERITIES.includes(severity);
   if (isStatus && cell.standing !== severity) return false;
@@ -45,29 +35,35 @@ function passes(cell, { target, surface, severity, kind, verdict, dtype, change 
     (!dtype || !finding.dtypes.length || finding.dtypes.includes(dtype)) && (!change || finding.changes.includes(change)));
 }
 
-const shownRows = (query) => search(
-  index.rows.filter((row) => (!query.family || row.family === query.family) && row.cells.some((cell) => passes(cell, query))),
-  query.q);
+const filtered = (rows, query) =>
+  rows.filter((row) => (!query.family || row.family === query.family) && row.cells.some((cell) => passes(cell, query)));
+export const shownRows = (query) => filtered(search([...rowOf.values()], query.q), query);
 
-function apiTable() {
+export function apiTable() {
   const query = route.query;
-  const rows = shownRows(query);
-  const shown = query.target ? columnsOf(query.target) : columns;
+  const found = search([...rowOf.values()], query.q);
+  const rows = filtered(found, query);
+  const shown = columns.filter((column) => isShown(column, query));
+  const unfiltered = address(["apis"], { q: query.q, target: "" });
+  options ??= optionsOf(allCells());
   const body = h("tbody");
   const more = paged(body, rows, (row) => tableRow(row, shown, query), 40);
-  const count = t("{count} of {all} APIs", { count: rows.length, all: index.rows.length });
+  const count = t("{count} of {all} APIs", { count: rows.length, all: rowOf.size });
   announce(count);
   return [
     h("h1", { class: "unseen" }, t("APIs")),
     filters(),
-    h("p", { id: "count" }, count, " ", FILTERS.some((key) => query[key]) && link(address(["apis"], { q: query.q }), t("Clear the filters"))),
+    h("p", { id: "count" }, count, " ", FILTERS.some((key) => query[key]) && link(unfiltered, t("Clear the filters"))),
+    query.v && !columnNamed(query.v) && notice(t("This report has no result for {name}, so it shows another version.", { name: query.v })),
     rows.length ? [
       legend(),
       h("table", { class: "apis stacking" },
         h("thead", null, h("tr", null, h("th", { scope: "col" }, "PyTorch"), shown.map((column) => h("th", { scope: "col" }, column.title)))),
         body),
       more,
-    ] : h("p", { class: "notice" }, t("Nothing matches. An API that is not here has not been tested, which does not mean that it is safe.")),
+    ] : found.length
+      ? notice(t("The filters hide all that matches ({count}).", { count: found.length }), " ", link(unfiltered, t("Show them")))
+      : notice(t("Nothing matches. An API that is not here has not been tested, which does not mean that it is safe.")),
   ];
 }
 
@@ -75,12 +71,13 @@ function filters() {
   const asIs = (value) => value;
   const isOpen = document.querySelector(".filters")?.open ?? (innerWidth > 760 || FILTERS.some((key) => route.query[key]));
   return h("details", { class: "filters", open: isOpen }, h("summary", null, t("Filters")), h("div", { class: "controls" },
-    select("target", t("Target"), choices(targets, framework)),
-    select("surface", t("Surface"), choices(OPTIONS.surface, asIs)),
-    select("family", t("Family"), choices(OPTIONS.family)),
-    select("severity", t("Severity or status"), choices([...SEVERITIES, ...OPTIONS.standing])),
-    select("kind", t("Kind"), choices(OPTIONS.kind)),
-    select("verdict", t("Vendor's claim"), choices(OPTIONS.verdict)),
+    select("target", t("Target"), choices(targets, framework), chosenTarget() ?? "", { v: "" }),
+    select("v", t("Version"), choices(columns.map((column) => column.id), (id) => columnNamed(id).title)),
+    select("surface", t("Surface"), choices(options.surface, asIs)),
+    select("family", t("Family"), choices(options.family)),
+    select("severity", t("Severity or status"), choices([...SEVERITIES, ...options.standing])),
+    select("kind", t("Kind"), choices(options.kind)),
+    select("verdict", t("Vendor's claim"), choices(options.verdict)),
     select("dtype", t("Trouble with dtype"), choices(index.dtypes, asIs)),
     select("change", t("New or fixed"), choices(["new", "fixed"]))));
 }

@@ -14,6 +14,7 @@ import torch
 from .functions import Functions, given_keywords, is_trained, without_placement
 from .journal import Journal
 from .sites import Site, caller
+from .slicing import sliced
 
 _FUSING = ("MultiheadAttention", "TransformerEncoder", "TransformerEncoderLayer")
 """They give other results under a mode, so even where they are not recorded it is taken off."""
@@ -122,15 +123,19 @@ class Layers:
         inputs = {**{str(at): value for at, value in enumerate(args)}, **given}
         held = {**dict(layer.named_parameters()), **dict(layer.named_buffers())}
         state = {name: x for name, x in held.items() if x.is_floating_point()}
-        return self._journal.begin(
+        facts = {"trains": is_trained([inputs, state]), "training": layer.training}
+        arguments = {**built.arguments, **changed, **inputs}
+        part = sliced(layer, arguments, state)
+        end = self._journal.begin(
             built.site,
             built.api,
-            {**built.arguments, **changed, **inputs},
-            state,
-            trains=is_trained([inputs, state]),
-            training=layer.training,
+            part.arguments,
+            part.state,
+            **facts,
+            is_sliced=part.state is not state,
             called_at=site,
         )
+        return lambda result: end(part.of_result(result))
 
     def _watch_copies(self) -> None:
         """A TransformerEncoder, among others, makes its layers by copying one."""

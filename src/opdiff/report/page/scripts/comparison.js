@@ -1,0 +1,4 @@
+// A port, compared with its original.
+export function comparisonView() {
+  return [];
+}
