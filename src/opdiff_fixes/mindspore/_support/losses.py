@@ -4,14 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-import mindspore
 from mindspore import Tensor, ops
 
-from .promotion import HALF, as_dtype
-
-
-def widened(x: Tensor) -> Tensor:
-    return ops.cast(x, mindspore.float32) if x.dtype in HALF else x
+from .promotion import as_dtype
 
 
 def total(x: Tensor) -> Tensor:

@@ -8,7 +8,11 @@ import mindspore
 from mindspore import Parameter, Tensor, communication, nn, ops
 
 from ..._shared.normalisation import check_rank
+from .._support.kernels import cached
 from .._support.parameters import filled
+from .._support.promotion import as_dtype
+from .._support.reducing import widened
+from .._support.running import track
 from .functional._normalisation import batch_norm
 
 
@@ -43,9 +47,6 @@ class _BatchNorm(nn.Cell):
         self.num_batches_tracked = _statistic([], 0, mindspore.int64) if tracks else None
         self.set_train(True)
 
-    def construct(self, input: Tensor) -> Tensor:
-        return self._normalised(input)
-
     def reset_running_stats(self) -> None:
         _refill((self.running_mean, 0), (self.running_var, 1), (self.num_batches_tracked, 0))
 
@@ -59,7 +60,7 @@ class _BatchNorm(nn.Cell):
             f"affine={self.affine}, track_running_stats={self.track_running_stats}"
         )
 
-    def _normalised(self, input: Tensor) -> Tensor:
+    def construct(self, input: Tensor) -> Tensor:
         check_rank(input.ndim, self._ranks)
         mean, variance = self.running_mean, self.running_var
         rate = 0.0 if self.momentum is None else self.momentum
@@ -69,8 +70,13 @@ class _BatchNorm(nn.Cell):
                 rate = 1 / ops.cast(self.num_batches_tracked, mindspore.float32)
         elif self.training:
             mean, variance = None, None
+        if self.training and self._is_shared():
+            return self._across_processes(input, mean, variance, rate)
         training = self.training or mean is None
         return batch_norm(input, mean, variance, self.weight, self.bias, training, rate, self.eps)
+
+    def _is_shared(self) -> bool:
+        return False
 
 
 class BatchNorm1d(_BatchNorm, nn.BatchNorm1d):
@@ -86,7 +92,7 @@ class BatchNorm3d(_BatchNorm, nn.BatchNorm3d):
 
 
 class SyncBatchNorm(_BatchNorm):
-    """For one process, and for evaluation. It refuses to train across several."""
+    """`process_group` is the name of a communication group."""
 
     def __init__(
         self,
@@ -106,16 +112,34 @@ class SyncBatchNorm(_BatchNorm):
         )
         self.process_group = process_group
 
-    def construct(self, input: Tensor) -> Tensor:
-        if self.training and _is_distributed(self.process_group):
-            raise NotImplementedError("to train across processes, use mindspore.nn.SyncBatchNorm")
-        return self._normalised(input)
+    def _is_shared(self) -> bool:
+        return bool(_shared_group(self.process_group))
+
+    def _across_processes(
+        self, input: Tensor, running_mean: Tensor | None, running_var: Tensor | None, rate: Any
+    ) -> Tensor:
+        summed = cached(ops.AllReduce)(ops.ReduceOp.SUM, _shared_group(self.process_group))
+        x = widened(input).reshape(input.shape[0], input.shape[1], -1)
+        count = summed(ops.full((1,), x.shape[0] * x.shape[2], dtype=x.dtype))
+        mean = summed(x.sum((0, 2))) / count
+        centred = x - mean.unsqueeze(1)
+        squares = summed((centred * centred).sum((0, 2)))
+        if running_mean is not None:
+            track(running_mean, mean, rate)
+            track(running_var, squares / (count - 1), rate)
+        scale = ops.rsqrt(squares / count + self.eps)
+        output = centred * (scale if self.weight is None else scale * self.weight).unsqueeze(1)
+        if self.bias is not None:
+            output = output + self.bias.unsqueeze(1)
+        return as_dtype(output.reshape(input.shape), input.dtype)
 
 
 @ops.constexpr(reuse_result=False)
-def _is_distributed(group: str | None) -> bool:
+def _shared_group(group: str | None) -> str:
+    """Its name, or "" if this process is alone."""
     state = communication.GlobalComm
-    return bool(state.INITED and communication.get_group_size(group or state.WORLD_COMM_GROUP) > 1)
+    name = group or state.WORLD_COMM_GROUP
+    return name if state.INITED and communication.get_group_size(name) > 1 else ""
 
 
 def _statistic(shape: list[int], value: int, dtype: Any) -> Parameter:

@@ -7,17 +7,25 @@ from typing import Any
 import paddle
 from paddle import Tensor
 
-from .promotion import HALF
-
-
-def widened(x: Tensor) -> Tensor:
-    return x.astype("float32") if x.dtype in HALF else x
+from .promotion import promote
+from .reducing import known_shape
 
 
 def reduced(losses: Tensor, reduction: str, dtype: Any) -> Tensor:
     if reduction != "none":
-        losses = losses.mean() if reduction == "mean" else losses.sum()
+        # The kernel for a mean keeps one running sum, which loses digits.
+        total = losses.sum()
+        losses = total / losses.numel().astype(total.dtype) if reduction == "mean" else total
     return losses.astype(dtype)
+
+
+def paired(one: Tensor, other: Tensor) -> tuple[Tensor, ...]:
+    """Of one shape and dtype. As in torch, a 0-d operand counts in full towards the dtype."""
+    if known_shape(one) != known_shape(other):
+        # The gradient of `broadcast_tensors` crashes if only one of them wants it.
+        shape = paddle.shape(one.detach().astype("bool") & other.detach().astype("bool"))
+        one, other = one.broadcast_to(shape), other.broadcast_to(shape)
+    return promote(one, other)
 
 
 def zero_unless(kept: Tensor, x: Tensor) -> Tensor:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import paddle
 from paddle import Tensor, nn
 
-from .._support.losses import widened
+from .._support.reducing import widened
 from .._support.running import LazyNorm, RunningNorm
 from .functional._normalisation import batch_norm
 

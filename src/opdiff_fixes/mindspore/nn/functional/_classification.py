@@ -6,8 +6,9 @@ import mindspore
 from mindspore import Tensor, ops
 
 from ...._shared.losses import check_class_weights, check_smoothing, reduction_of
-from ..._support.losses import reduced, total, widened, zero_unless
+from ..._support.losses import reduced, total, zero_unless
 from ..._support.promotion import FLOATING, as_dtype
+from ..._support.reducing import widened
 
 
 def cross_entropy(

@@ -5,8 +5,9 @@ from __future__ import annotations
 from mindspore import Tensor, ops
 
 from ...._shared.losses import check_beta, reduction_of
-from ..._support.losses import reduced, total, widened
+from ..._support.losses import reduced, total
 from ..._support.promotion import as_dtype, promote, result_dtype
+from ..._support.reducing import widened
 
 _LEAST_LOG = -100.0
 _LEAST_VARIANCE = 1e-12

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 
 import mindspore
 from mindspore import Tensor, ops
-from mindspore.ops._primitive_cache import _get_cache_prim
 
 from ...._shared import normalisation as shapes
-from ..._support.losses import widened
+from ..._support.kernels import cached
 from ..._support.promotion import as_dtype
+from ..._support.reducing import widened
+from ..._support.running import track
 
 
 def layer_norm(
@@ -28,7 +29,7 @@ def layer_norm(
         # The kernel's gradients would be uninitialised memory.
         return input.copy()
     axis = input.ndim - len(shape)
-    return _get_cache_prim(ops.LayerNorm)(axis, axis, float(eps))(input, weight, bias)[0]
+    return cached(ops.LayerNorm)(axis, axis, float(eps))(input, weight, bias)[0]
 
 
 def rms_norm(
@@ -84,14 +85,14 @@ def batch_norm(
         rows = ops.stop_gradient(widened(input)).swapaxes(0, 1).reshape(shape[1], -1)
         mean = ops.mean(rows, 1)
         variance = ops.square(rows - mean.unsqueeze(1)).sum(1) / (rows.shape[1] - 1)
-        _track(running_mean, mean, momentum)
-        _track(running_var, variance, momentum)
+        track(running_mean, mean, momentum)
+        track(running_var, variance, momentum)
         return _by_batch(input, weight, bias, eps)
     x = input if len(shape) == 4 else input.reshape(shape[0], shape[1], -1, 1)
     weight = ops.ones(shape[1], single) if weight is None else widened(weight)
     bias = ops.zeros(shape[1], single) if bias is None else widened(bias)
     rate = float(momentum) if training else 0.0
-    kernel = _get_cache_prim(ops.BatchNorm)(training, float(eps), rate)
+    kernel = cached(ops.BatchNorm)(training, float(eps), rate)
     output = kernel(x, weight, bias, widened(running_mean), widened(running_var))[0]
     return output if len(shape) == 4 else output.reshape(shape)
 
@@ -101,8 +102,3 @@ def _by_batch(x: Tensor, weight: Tensor | None, bias: Tensor | None, eps: float)
     turned = x.swapaxes(0, 1)
     output = group_norm(turned.reshape(1, x.shape[1], -1), x.shape[1], weight, bias, eps)
     return output.reshape(turned.shape).swapaxes(0, 1)
-
-
-def _track(running: Tensor, latest: Tensor, momentum: float | Tensor) -> None:
-    moved = widened(running) * (1 - momentum) + latest * momentum
-    ops.assign(running, as_dtype(moved, running.dtype))

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import paddle
 from paddle import Tensor
 
 from ...._shared.losses import check_class_weights, check_smoothing, reduction_of
-from ..._support.losses import reduced, widened, zero_unless
+from ..._activations import log_softmax
+from ..._support.losses import reduced, zero_unless
 from ..._support.promotion import FLOATING
+from ..._support.reducing import known_shape, widened
 
 _BELOW_THE_CAP = 60.0
 
@@ -59,17 +59,15 @@ def _classes_last(x: Tensor) -> Tensor:
 
 
 def _surprisals(x: Tensor, weight: Tensor | None) -> Tensor:
-    """The native log_softmax has the same cap as the loss, and is quadratic on the CPU."""
-    shifted = x - x.detach().max(-1, keepdim=True)
-    surprisals = shifted.exp().sum(-1, keepdim=True).log() - shifted
+    surprisals = -log_softmax(x, -1)
     return surprisals if weight is None else surprisals * weight
 
 
-def _of_labels(x: Tensor, target: Tensor, labels: Tensor, ignore_index: int) -> Any:
+def _of_labels(x: Tensor, target: Tensor, labels: Tensor, ignore_index: int) -> Tensor:
     softmax, losses = paddle._C_ops.cross_entropy_with_softmax(
         x, target.unsqueeze(-1), False, True, True, ignore_index, -1
     )
-    if 0 in x.shape:
+    if 0 in known_shape(x):
         return losses.squeeze(-1)
     # The kernel raises each logit to the largest less 64. Its gradient is right all the same,
     # and so is the probability of the largest, from which the true loss follows.

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import paddle
 import paddle.nn.functional as F
 from paddle import Tensor
 
 from ...._shared.losses import check_beta, reduction_of
-from ..._support.losses import reduced, widened
+from ..._support.losses import paired, reduced
 from ..._support.promotion import promote
+from ..._support.reducing import widened
 
 
 def l1_loss(
@@ -20,7 +20,7 @@ def l1_loss(
     weight: Tensor | None = None,
 ) -> Tensor:
     reduction = reduction_of(size_average, reduce, reduction)
-    x, y = _paired(input, target)
+    x, y = paired(input, target)
     errors = (widened(x) - widened(y)).abs()
     if weight is None:
         return reduced(errors, reduction, x.dtype)
@@ -43,7 +43,7 @@ def smooth_l1_loss(
     check_beta(beta)
     if beta == 0:
         return l1_loss(input, target, reduction=reduction)
-    x, y = _paired(input, target)
+    x, y = paired(input, target)
     # The native loss is Huber's, which is `beta` times this one.
     huber = F.smooth_l1_loss(widened(x), widened(y), "none", float(beta))
     return (reduced(huber, reduction, huber.dtype) / beta).astype(x.dtype)
@@ -71,10 +71,3 @@ def binary_cross_entropy_with_logits(
     if weight is not None:
         losses = losses * weight.astype(x.dtype)
     return reduced(losses, reduction, input.dtype)
-
-
-def _paired(input: Tensor, target: Tensor) -> tuple[Tensor, ...]:
-    """torch broadcasts first, so that a 0-d operand counts in full towards the dtype."""
-    if input.ndim == target.ndim and input.shape == target.shape:
-        return promote(input, target)
-    return promote(*paddle.broadcast_tensors([input, target]))

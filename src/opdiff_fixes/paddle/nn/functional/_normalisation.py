@@ -10,7 +10,7 @@ import paddle.nn.functional as F
 from paddle import Tensor
 
 from ...._shared import normalisation as shapes
-from ..._support.losses import widened
+from ..._support.reducing import known_shape, widened
 
 _LARGEST_LAYER_EPS = 1e-3
 
@@ -80,7 +80,7 @@ def batch_norm(
     momentum: float | Tensor = 0.1,
     eps: float = 1e-5,
 ) -> Tensor:
-    if 0 in input.shape:
+    if 0 in known_shape(input):
         return _affine(input, weight, bias)
     if _is_trained(weight) != _is_trained(bias):
         # The kernel gives a gradient to both or to neither.

@@ -1,0 +1,62 @@
+"""Vectors of unit length, and what compares them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+import paddle
+from paddle import Tensor
+
+from ..._support.losses import paired
+from ..._support.promotion import COMPLEX
+from ..._support.reducing import widened
+
+
+def normalize(
+    input: Tensor, p: float = 2.0, dim: int | Sequence[int] = 1, eps: float = 1e-12
+) -> Tensor:
+    x = widened(input)
+    lengths = _lengths(x.abs() if x.dtype in COMPLEX else x, p, dim)
+    return (x / _at_least(lengths, eps).astype(x.dtype)).astype(input.dtype)
+
+
+def cosine_similarity(x1: Tensor, x2: Tensor, dim: int = 1, eps: float = 1e-8) -> Tensor:
+    # Paddle takes the lengths before it broadcasts, and bounds their product and not each.
+    first, second = paired(x1, x2)
+    products = _direction(widened(first), dim, eps) * _direction(widened(second), dim, eps)
+    return products.sum(dim).astype(first.dtype)
+
+
+def _direction(x: Tensor, dim: int, eps: float) -> Tensor:
+    lengths = _lengths(x, 2, dim)
+    # torch hides this bound from the gradient.
+    bounded = lengths - lengths.detach() + eps
+    return x / paddle.where(lengths < eps, bounded, lengths)
+
+
+def _at_least(x: Tensor, least: float) -> Tensor:
+    return paddle.where(x < least, paddle.full_like(x, least), x)
+
+
+def _lengths(x: Tensor, p: float, dim: int | Sequence[int]) -> Tensor:
+    """The native norm adds an epsilon in its gradient, which shows for short vectors."""
+    if p == 2:
+        return _power((x * x).sum(dim, keepdim=True), 0.5)
+    sizes = x.abs()
+    if p == math.inf:
+        return sizes.amax(dim, keepdim=True)
+    if p == -math.inf:
+        return sizes.amin(dim, keepdim=True)
+    if p == 0:
+        return (sizes > 0).astype(x.dtype).sum(dim, keepdim=True)
+    return _power(_power(sizes, p).sum(dim, keepdim=True), 1 / p)
+
+
+def _power(x: Tensor, exponent: float) -> Tensor:
+    """With a gradient of 0 at 0."""
+    if exponent < 0 or exponent >= 1:
+        return x**exponent
+    # Paddle's `==` takes anything below 1e-8 for 0.
+    is_zero = x <= 0
+    return (x.masked_fill(is_zero, 1) ** exponent).masked_fill(is_zero, 0)
