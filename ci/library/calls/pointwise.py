@@ -57,7 +57,6 @@ timed(
     "(x * y, -2.0, 2.0)",
     paddle="(x * y).clip_(-2.0, 2.0)",
     mindspore=".mint.clamp(x * y, -2.0, 2.0)",
-    why_paddle=WRITES,
     why_mindspore=WRITES,
 )
 
@@ -70,6 +69,7 @@ timed(
     "(hidden, -1)",
     paddle=f".{F}.log_softmax(hidden, -1)",
     mindspore=".ops.log_softmax(hidden, -1)",
+    why_paddle="The kernel clips at -64, so it is composed, with two more tensors in memory.",
 )
 
 for name in ("GLU", "Sigmoid", "Tanh"):

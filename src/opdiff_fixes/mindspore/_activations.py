@@ -13,7 +13,7 @@ from ._support.promotion import FLOATING, as_dtype
 
 def softmax(input: Tensor, dim: int, dtype: Any = None) -> Tensor:
     x = _logits(input, dtype)
-    # After one backward pass over a single element, the CPU kernel's later gradients are all wrong.
+    # If the CPU's first backward pass is along a single element, its later gradients are wrong.
     return ops.exp(x - x) if _is_trivial(x, dim) else ops.softmax(x, dim)
 
 

@@ -74,21 +74,24 @@ def pow(input: Any, exponent: Any) -> Tensor:
     if _is_float_and_number(input, exponent) and input.dtype != paddle.float64:
         return paddle.pow(input, float(exponent))
     x, y = promote(input, exponent)
-    if x.dtype in INTEGRAL and is_number(exponent) and exponent < 0:
-        raise ValueError("integers cannot be raised to a negative integer power")
+    if x.dtype in INTEGRAL and is_number(exponent):
+        if exponent < 0:
+            raise ValueError("integers cannot be raised to a negative integer power")
+        # This kernel is exact beyond 2**53.
+        return paddle.pow(x, int(exponent))
     return _complex_power(x, y) if x.dtype in COMPLEX else paddle.pow(x, y)
 
 
 def remainder(input: Any, other: Any) -> Tensor:
-    x, y = promote(input, other)
-    return _integer_remainder(x, y) if x.dtype in INTEGRAL else paddle.remainder(x, y)
+    x, y = _division_operands(input, other)
+    return paddle.remainder(x, y)
 
 
 def fmod(input: Tensor, other: Any) -> Tensor:
     """The remainder with the sign of `input`. Paddle's `mod` has that of `other`."""
     x, y = promote(input, other)
     if x.dtype in INTEGRAL:
-        rest = _integer_remainder(x, y)
+        rest = remainder(x, y)
         return rest - y * ((rest != 0) & ((x < 0) != (y < 0))).astype(x.dtype)
     sign = 1 - 2 * (x < 0).astype(x.dtype)
     return sign * paddle.remainder(x * sign, y.abs())
@@ -127,7 +130,7 @@ def _has_in_place_kernel(input: Tensor, other: Any) -> bool:
 
 def _quotient(input: Any, other: Any, rounding_mode: str | None) -> Tensor:
     if rounding_mode is not None:
-        x, y = promote(input, other)
+        x, y = _division_operands(input, other)
         return paddle.divide(x, y, rounding_mode=rounding_mode)
     if _is_float_and_number(input, other) and other != 0:
         return input / float(other)
@@ -142,8 +145,12 @@ def _complex_power(x: Tensor, y: Tensor) -> Tensor:
     return paddle.where(is_zero, paddle.pow(x.detach(), y.detach()), power)
 
 
-def _integer_remainder(x: Tensor, y: Tensor) -> Tensor:
-    # The kernel kills the process for the lowest integer by -1, and for a 0 in a larger `y`.
-    if y.ndim > x.ndim:
+def _division_operands(input: Any, other: Any) -> tuple[Tensor, Tensor]:
+    """The kernels kill the process for the lowest integer by -1, and for a 0 in a larger `y`."""
+    x, y = promote(input, other)
+    if x.dtype in INTEGRAL and y.ndim > x.ndim:
         x, y = paddle.broadcast_tensors([x, y])
-    return paddle.remainder(x, y + 2 * (y == -1).astype(y.dtype))
+    if x.dtype not in (paddle.int32, paddle.int64) or (is_number(other) and other != -1):
+        return x, y
+    sign = 1 - 2 * (y == -1).astype(y.dtype)
+    return x * sign, y * sign

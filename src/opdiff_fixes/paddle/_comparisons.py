@@ -37,13 +37,9 @@ def equal(input: Tensor, other: Tensor) -> bool:
 
 
 def clamp(input: Tensor, min: Any = None, max: Any = None) -> Tensor:
-    if min is None and max is None:
-        raise ValueError("clamp needs min or max")
-    # Left to itself, `clip` makes infinity finite.
-    low, high = -math.inf if min is None else min, math.inf if max is None else max
-    are_numbers = isinstance(low, (int, float)) and isinstance(high, (int, float))
-    if are_numbers and input.dtype in FLOATING and low <= high:
-        return paddle.clip(input, float(low), float(high))
+    bounds = _kernel_bounds(input, min, max)
+    if bounds:
+        return paddle.clip(input, bounds[0], bounds[1])
     dtype = result_dtype(*[operand for operand in (input, min, max) if operand is not None])
     x = input.astype(dtype)
     if min is not None:
@@ -54,7 +50,20 @@ def clamp(input: Tensor, min: Any = None, max: Any = None) -> Tensor:
 
 
 def clamp_(input: Tensor, min: Any = None, max: Any = None) -> Tensor:
+    bounds = _kernel_bounds(input, min, max)
+    if bounds and paddle.in_dynamic_mode():
+        return input.clip_(bounds[0], bounds[1])
     return apply_in_place(clamp, input, min, max)
 
 
 clip_ = clamp_
+
+
+def _kernel_bounds(input: Tensor, min: Any, max: Any) -> tuple[float, ...]:
+    """Empty unless `clip` takes them. Given only one, it would make infinity finite."""
+    if min is None and max is None:
+        raise ValueError("clamp needs min or max")
+    low, high = -math.inf if min is None else min, math.inf if max is None else max
+    are_numbers = isinstance(low, (int, float)) and isinstance(high, (int, float))
+    is_taken = are_numbers and input.dtype in FLOATING and low <= high
+    return (float(low), float(high)) if is_taken else ()
