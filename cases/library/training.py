@@ -2,10 +2,12 @@
 
 from opdiff.declare import helper, port
 
+from ..containers.loaders import EPOCH
 from ..containers.loading import RESULT
 from ..containers.modes import CAST, CLEARED, SWITCHED
 from ..containers.registration import ADDED
 from ..containers.traversal import LISTED, NAMED, NUMBERED, STATE
+from ..training.rates import STEPS
 from .common import MINDSPORE, PADDLE
 
 LIBRARIES = {"paddle": PADDLE, "mindspore": MINDSPORE}
@@ -167,3 +169,51 @@ for name, script in _OPTIMIZER_METHODS.items():
         f"{PADDLE}.optim.Optimizer.{name}",
         call=f"{_TRAINING}{script.strip()}\nweights",
     )
+
+for lib, package in LIBRARIES.items():
+    helper(f"""
+    def {lib}_library_rates(make_scheduler, lr, last_epoch=-1, metrics=None, with_momentum=False):
+        weights = {lib}_trainable({{"weight": np.ones(1, "float32")}})
+        optimizer = {package}.optim.SGD(weights, lr, momentum=0.9)
+        scheduler = resumed_scheduler(make_scheduler, optimizer, last_epoch)
+        settings, rates = optimizer.param_groups[0], []
+        for at in range(len(metrics) if metrics else {STEPS}):
+            if at:
+                scheduler.step(*[metrics[at - 1]] if metrics else [])
+            rate = settings["lr"]
+            rates.append((rate, settings["momentum"]) if with_momentum else rate)
+        return rates_by_step(rates)
+    """)
+
+_BUILT = "$lib_library_rates(lambda optimizer, last_epoch: $api(optimizer, $rest{}), {})"
+_INVERSE_TIME = """
+class InverseTime($api):
+    def get_lr(self):
+        return [base / (1 + decay * self.last_epoch) for base in self.base_lrs]
+$lib_library_rates(InverseTime, lr, last_epoch)
+"""
+_SCHEDULERS = {
+    "LRScheduler": _INVERSE_TIME,
+    "CosineAnnealingLR ExponentialLR LambdaLR LinearLR MultiplicativeLR MultiStepLR StepLR": (
+        _BUILT.format(", $given(last_epoch)", "lr, last_epoch")
+    ),
+    "CyclicLR OneCycleLR": _BUILT.format("", "0.1, with_momentum=True"),
+    "ReduceLROnPlateau": _BUILT.format("", "lr, metrics=metrics"),
+}
+for lib, package in LIBRARIES.items():
+    for names, script in _SCHEDULERS.items():
+        for path in (f"optim.lr_scheduler.{name}" for name in names.split()):
+            port(f"torch.{path}", f"{package}.{path}", call=script.replace("$lib", lib))
+
+port("torch.utils.data.distributed.DistributedSampler", f"{PADDLE}.utils.data.DistributedSampler")
+# The case gives a stream as the function that `GeneratorDataset` takes.
+port(
+    "torch.utils.data.DataLoader",
+    f"{MINDSPORE}.utils.data.DataLoader",
+    call="""
+class Stream(mindspore.dataset.dataloader.IterableDataset):
+    def __iter__(self):
+        return dataset()
+loader = $api(Stream() if callable(dataset) else dataset, $given(shuffle), $rest)"""
+    + EPOCH,
+)

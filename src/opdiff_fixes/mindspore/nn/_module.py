@@ -24,11 +24,8 @@ class Parameter(metaclass=_AnyParameter):
         data = Tensor([], mindspore.float32) if data is None else data
         if requires_grad and not (data.is_floating_point() or data.is_complex()):
             raise RuntimeError("only a floating-point or complex parameter can require gradients")
-        parameter = mindspore.Parameter(data, requires_grad=requires_grad)
-        if not data.has_init:
-            # MindSpore copies the data, which torch shares.
-            parameter.assign_value(data)
-        return parameter
+        # A copy, where torch shares the data: MindSpore cannot update a view in place.
+        return mindspore.Parameter(data, requires_grad=requires_grad)
 
 
 def _set_mode(cell: Cell, mode: bool) -> None:
@@ -111,10 +108,10 @@ class Module(Cell):
         return (module for _, module in self.named_modules())
 
     def named_children(self) -> Iterator[tuple[str, Cell]]:
-        return iter(self.name_cells().items())
+        yield from self.name_cells().items()
 
     def children(self) -> Iterator[Cell]:
-        return iter(self.cells())
+        yield from self.cells()
 
     def named_parameters(
         self, prefix: str = "", recurse: bool = True, remove_duplicate: bool = True

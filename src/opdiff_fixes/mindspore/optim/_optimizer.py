@@ -39,6 +39,7 @@ class Optimizer(optimizer.Optimizer, optim.Optimizer):
         self.state: dict[Parameter, State] = {}
         self.lrs: list[Parameter] = []
         self._steps: list[Parameter] = []
+        self._addresses: dict[Parameter, int] = {}
         super().__init__(params, defaults)
 
     def _prepared(self, group: Group) -> Group:
@@ -63,9 +64,19 @@ class Optimizer(optimizer.Optimizer, optim.Optimizer):
         for param in group["params"]:
             self.state.setdefault(param, {})
             if param.requires_grad:
+                self._own_memory(param)
                 for name, value in initial.items():
                     self._state(param, name, value)
         return tuple(self.state[param] for param in group["params"])
+
+    def _own_memory(self, param: Parameter) -> None:
+        """`set_data(x.T)` leaves a view, which the fused kernels silently do not update.
+
+        Not every view can be told from other tensors, so any new data is copied once.
+        """
+        if param._need_contiguous() or self._addresses.get(param) != param._data_ptr():
+            param.assign_value(param * 1)
+            self._addresses[param] = param._data_ptr()
 
     def _state(self, param: Parameter, name: str, value: float = 0.0) -> Parameter:
         state = self.state[param]

@@ -106,6 +106,14 @@ class Module(Layer):
         state.update((prefix + key, x) for key, x in checkpoints.saved(self, keep_vars).items())
         return state
 
+    def to_static_state_dict(self, *args: Any, **options: Any) -> dict[str, Any]:
+        """`paddle.jit.save` needs the plain tensors too."""
+        state: dict[str, Any] = super().to_static_state_dict(*args, **options)
+        for path, layer in self.named_modules():
+            plain = {name: x for name, x in vars(layer).items() if type(x) is Tensor}
+            state.update({containers.dotted(path, name): x for name, x in plain.items()})
+        return state
+
     def load_state_dict(
         self, state_dict: Mapping[str, Any], strict: bool = True, assign: bool = False
     ) -> checkpoints.IncompatibleKeys:

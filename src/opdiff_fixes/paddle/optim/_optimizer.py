@@ -171,5 +171,5 @@ class Optimizer(optimizer.Optimizer, paddle.optimizer.Optimizer):
                 if name == "step" or name in SCALARS:
                     value = float(value)
                 elif hasattr(value, "shape"):
-                    value = paddle.to_tensor(value, _working_dtype(param), param.place)
+                    value = paddle.assign(value).to(param.place).astype(_working_dtype(param))
                 self.state[param][name] = value

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from paddle import Tensor, _C_ops
 
 from ..._shared import adam_rules, descent_rules
@@ -20,7 +22,7 @@ class Adam(adam_rules.Adam, Optimizer):
         tensors = weight, grad, self._scalar(group["lr"], weight), *moments, *powers, None, None
         rates = beta1, beta2, float(group["eps"])
         # Not lazy, no master weight, and the kernel leaves the powers alone.
-        modes = False, _ROWS_FOR_THREADS, False, True, bool(group["amsgrad"])
+        modes: Any = False, _ROWS_FOR_THREADS, False, True, bool(group["amsgrad"])
         if decay and group["decoupled_weight_decay"]:
             _C_ops.adamw_(*tensors, *rates, 1.0, decay, True, *modes)
         else:

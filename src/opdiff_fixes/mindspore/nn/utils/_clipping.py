@@ -8,6 +8,8 @@ from collections.abc import Iterable
 import mindspore
 from mindspore import Tensor, ops
 
+from ..._support.overwriting import _is_compiling
+
 _INFINITY = math.inf
 
 
@@ -33,7 +35,11 @@ def clip_grad_norm_(
     # Two gradients may share their memory, as those of `a + b` do, and must be scaled only once.
     scaled = [grad * ops.cast(factor, grad.dtype) for grad in grads]
     for grad, value in zip(grads, scaled):
-        grad.copy_(value)
+        if _is_compiling(_part):
+            grad.copy_(value)
+        else:
+            # An eager `copy_` misses a view, such as the gradient of a transposed weight.
+            grad.assign_value(value)
     return total
 
 
@@ -43,10 +49,8 @@ def _total_norm(grads: list[Tensor], order: float) -> Tensor:
         if grad.dtype == mindspore.float64:
             dtype = mindspore.float64
     parts = ops.stack([_part(ops.cast(grad, dtype), order) for grad in grads])
-    if order == _INFINITY:
-        return parts.max()
-    if order == -_INFINITY:
-        return parts.min()
+    if order in (_INFINITY, -_INFINITY):
+        return _part(parts, order)
     if order == 0:
         return ops.cast(parts != 0, dtype).sum()
     return parts.sum() ** (1 / order)
@@ -55,8 +59,9 @@ def _total_norm(grads: list[Tensor], order: float) -> Tensor:
 def _part(grad: Tensor, order: float) -> Tensor:
     if order == 2:
         return ops.square(grad).sum()
-    if order == _INFINITY:
-        return grad.abs().max()
-    if order == -_INFINITY:
-        return grad.abs().min()
-    return (grad.abs() if order in (0, 1) else grad.abs() ** order).sum()
+    sizes = grad.abs()
+    if order in (_INFINITY, -_INFINITY):
+        # MindSpore's extremes skip NaN.
+        total = sizes.sum()
+        return ops.select(ops.isnan(total), total, sizes.max() if order > 0 else sizes.min())
+    return (sizes if order in (0, 1) else sizes**order).sum()

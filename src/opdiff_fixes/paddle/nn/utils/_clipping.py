@@ -23,19 +23,23 @@ def clip_grad_norm_(
         return paddle.zeros([])
     with paddle.no_grad():
         norms = [_norm(grad, float(norm_type)) for grad in grads]
-        if len({norm.dtype for norm in norms}) > 1:
-            is_wide = any(norm.dtype == paddle.float64 for norm in norms)
-            norms = [norm.astype("float64" if is_wide else "float32") for norm in norms]
+        if any(norm.dtype == paddle.float64 for norm in norms):
+            norms = [norm.astype(paddle.float64) for norm in norms]
         total = _norm(paddle.stack(norms), float(norm_type))
         if error_if_nonfinite and not total.isfinite():
             raise RuntimeError(f"the gradients' norm of order {norm_type} is not finite")
         factor = (float(max_norm) / (total + 1e-6)).clip(max=1.0)
         for grad in grads:
-            grad.multiply_(factor.astype(grad.dtype))
+            if grad.dtype == factor.dtype:
+                grad.multiply_(factor)
+            else:
+                paddle.assign((grad.astype(factor.dtype) * factor).astype(grad.dtype), grad)
     return total
 
 
 def _norm(x: Tensor, order: float) -> Tensor:
+    if x.dtype in (paddle.float16, paddle.bfloat16):
+        x = x.astype(paddle.float32)
     return x.abs().max() if order == math.inf else paddle.linalg.vector_norm(x, order)
 
 
