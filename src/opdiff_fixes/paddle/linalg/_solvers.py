@@ -78,10 +78,14 @@ def lstsq(
     solution, residuals, rank, values = paddle.linalg.lstsq(a.detach(), b.detach(), rcond, driver)
     if not (a.stop_gradient and b.stop_gradient):
         # The kernel has no gradient, so its values borrow that of the formula.
-        if 0 not in residuals.shape:
-            residuals = _with_gradient(residuals, (a @ solution - b).square().sum(-2))
+        if a.shape[-2] > a.shape[-1] and driver not in (None, "gelsy"):
+            # There are none if a matrix lacks full rank.
+            squares = (a @ solution - b).square().sum(-2).flatten()[: residuals.numel()]
+            residuals = _with_gradient(residuals, squares.reshape(paddle.shape(residuals)))
         solution = _with_gradient(solution, pinv(a) @ b)
-    rank = rank.astype(paddle.int64)
+    if paddle.in_dynamic_mode():
+        # The compiler mistakes its dtype, and so cannot cast it.
+        rank = rank.astype(paddle.int64)
     return LeastSquares(solution.squeeze(-1) if vectors else solution, residuals, rank, values)
 
 
@@ -95,12 +99,13 @@ class _Pseudoinverse(PyLayer):
     @staticmethod
     def forward(ctx: Any, a: Tensor, inverse: Tensor) -> Tensor:
         ctx.save_for_backward(a, inverse)
-        return inverse.clone()
+        # When compiled, a result that does not depend on `a` would get no gradient.
+        return inverse + 0 * a.mT
 
     @staticmethod
     def backward(ctx: Any, grad: Tensor) -> tuple[Tensor, None]:
         a, inverse = ctx.saved_tensor()
-        if paddle.is_grad_enabled():
+        if paddle.in_dynamic_mode() and paddle.is_grad_enabled():
             # For a second derivative.
             inverse = _Pseudoinverse.apply(a, inverse)
         return pinv_gradient(a, inverse, grad, adjoint), None

@@ -97,7 +97,7 @@ class _Hermitian(PyLayer):
     @staticmethod
     def backward(ctx: Any, of_values: Tensor, of_vectors: Tensor) -> Tensor:
         a, values, vectors = ctx.saved_tensor()
-        if paddle.is_grad_enabled():
+        if paddle.in_dynamic_mode() and paddle.is_grad_enabled():
             # For a second derivative.
             values, vectors = _Hermitian.apply(a, ctx.triangle)
         gaps = values.unsqueeze(-2) - values.unsqueeze(-1)
