@@ -8,7 +8,7 @@ from mindspore import Parameter, Tensor, mint, nn
 
 from ..._shared.embedding import check_table, padding_row
 from .._support import parameters
-from .functional._linear import embedding
+from .functional._linear import embedding, linear
 
 
 class Identity(nn.Identity):
@@ -27,7 +27,7 @@ class Linear(mint.nn.Linear):
         super().__init__(int(in_features), int(out_features), bool(bias), dtype=dtype)
 
     def construct(self, input: Tensor) -> Tensor:
-        return self.dense(input, self.weight, self.bias)
+        return linear(input, self.weight, self.bias)
 
 
 class Embedding(nn.Cell):

@@ -134,7 +134,10 @@ def _shares(
     query: Tensor, key: Tensor, bias: Tensor | None, rate: float, scale: float | None, grouped: bool
 ) -> Tensor:
     scale = shapes.default_scale(query.shape[-1]) if scale is None else scale
-    scores = _product(query if scale == 1 else query * scale, key, True, grouped)
+    if scale != 1:
+        # A Python number would be rounded to float32.
+        query = query * (Tensor(scale, query.dtype) if query.dtype == mindspore.float64 else scale)
+    scores = _product(query, key, True, grouped)
     return dropout(ops.softmax(scores if bias is None else scores + bias, -1), rate)
 
 

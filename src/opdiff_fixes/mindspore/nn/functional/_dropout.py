@@ -6,6 +6,7 @@ from mindspore import Tensor, ops
 
 from ...._shared.dropout import channel_shape, check_rate
 from ..._support.drawing import draws
+from ..._support.overwriting import overwrite
 
 
 @draws
@@ -14,7 +15,7 @@ def dropout(input: Tensor, p: float = 0.5, training: bool = True, inplace: bool 
     if not training or p == 0:
         return input
     result = input * 0 if p == 1 else ops.dropout(input, float(p))
-    return input.copy_(result) if inplace else result
+    return overwrite(input, result) if inplace else result
 
 
 @draws
@@ -44,4 +45,4 @@ def _drop_channels(input: Tensor, sides: int, p: float, training: bool, inplace:
     if not training or p == 0:
         return input
     result = input * dropout(ops.ones(channel_shape(input.shape, sides), input.dtype), p)
-    return input.copy_(result) if inplace else result
+    return overwrite(input, result) if inplace else result

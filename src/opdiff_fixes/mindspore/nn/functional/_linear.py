@@ -12,6 +12,9 @@ from ..._support.promotion import HALF
 
 
 def linear(input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+    if 0 in input.shape[:-1]:
+        # With no rows, as when an expert gets no tokens, the kernel's gradients are uninitialised.
+        return ops.zeros(input.shape[:-1] + weight.shape[:-1], input.dtype)
     return ops.dense(input, weight, bias)
 
 
@@ -53,7 +56,12 @@ def _renormalise(input: Tensor, weight: Tensor, max_norm: float, norm_type: floa
             norms = (sizes**norm_type).sum(1) ** (1 / norm_type)
         factors = ops.where(norms > max_norm, max_norm / (norms + 1e-7), ops.ones_like(norms))
         rows = (rows * factors.unsqueeze(1)).astype(weight.dtype)
-        weight.copy_(ops.tensor_scatter_update(weight, ids.unsqueeze(1), rows))
+        table = ops.tensor_scatter_update(weight, ids.unsqueeze(1), rows)
+        # `copy_` misses a transposed tensor, and an assignment fails under `mindspore.grad`.
+        if weight.is_contiguous():
+            weight.copy_(table)
+        else:
+            weight[:] = table
 
 
 class _MaskGradient(nn.Cell):

@@ -8,6 +8,7 @@ import paddle
 from paddle import Tensor
 
 from ...._shared.dropout import channel_shape, check_rate
+from ..._support.overwriting import overwrite
 
 _SELU_FLOOR = -1.7580993408473766
 
@@ -57,7 +58,7 @@ def _drop_channels(input: Tensor, sides: int, p: float, training: bool, inplace:
     if not training or p == 0:
         return input
     factors = dropout(paddle.ones(channel_shape(input.shape, sides), input.dtype), p)
-    return paddle.assign(input * factors, input) if inplace else input * factors
+    return overwrite(input, input * factors) if inplace else input * factors
 
 
 def _saturate(input: Tensor, shape: Sequence[int], p: float, inplace: bool) -> Tensor:
@@ -65,4 +66,4 @@ def _saturate(input: Tensor, shape: Sequence[int], p: float, inplace: bool) -> T
     gain = 0.0 if p == 1 else ((1 - p) * (1 + p * _SELU_FLOOR**2)) ** -0.5
     kept = (paddle.rand(shape, "float32") >= p).astype(input.dtype)
     result = input * (kept * gain) + (1 - p - kept) * (_SELU_FLOOR * gain)
-    return paddle.assign(result, input) if inplace else result
+    return overwrite(input, result) if inplace else result

@@ -25,14 +25,20 @@ def embedding(
 ) -> Tensor:
     # Given `padding_idx`, Paddle returns zeros whatever that row holds. Torch only freezes it.
     padding = padding_row(padding_idx, weight.shape[0])
+    max_norm = max_norm if 0 not in input.shape else None
     rows = paddle.nn.functional.embedding(
         input, weight, None, max_norm, norm_type, sparse, scale_grad_by_freq
     )
     if padding is None or rows.stop_gradient:
         return rows
     is_padding = (input == padding).unsqueeze(-1)
-    if not paddle.in_dynamic_mode():
-        return paddle.where(is_padding, rows.detach(), rows)
-    # A hook spares a pass over the rows. The view keeps the result's own gradient whole.
+    if paddle.in_dynamic_mode():
+        return _with_hook(rows, is_padding)
+    return paddle.where(is_padding, rows.detach(), rows)
+
+
+def _with_hook(rows: Tensor, is_padding: Tensor) -> Tensor:
+    """Spares a pass over the rows. It stands apart because `to_static` rewrites any hook."""
     rows.register_hook(lambda gradient: gradient.masked_fill(is_padding, 0))
+    # The view keeps the result's own gradient whole.
     return rows.unsqueeze(0).squeeze(0)
