@@ -58,7 +58,8 @@ timed(
     "nn.functional.normalize",
     "(x, dim=-1)",
     paddle=f"{F}.normalize(x, axis=-1)",
-    mindspore=".ops.L2Normalize(-1)(x)",
+    # At this size `ops.L2Normalize` did not finish in a minute.
+    mindspore="x / (x * x).sum(-1, keepdims=True).sqrt().clamp(1e-12)",
 )
 timed(
     "nn.functional.cross_entropy",
@@ -77,6 +78,7 @@ timed(
     "(x, truth)",
     paddle=f"{F}.binary_cross_entropy_with_logits(x, truth)",
     mindspore=".ops.binary_cross_entropy_with_logits(x, truth)",
+    why_paddle="It moves a copy of the logits off 0, where the kernel's gradient is wrong.",
     setup="truth = floats(B, T, 4 * H) - 0.1",
 )
 timed(

@@ -17,8 +17,7 @@ class BatchNormBase(RunningNorm):
         self._check_input_dim(input)
         mean, variance, momentum = self.running_mean, self.running_var, self.momentum
         if self.training and self.track_running_stats:
-            count = self.num_batches_tracked + 1
-            paddle.assign(count, self.num_batches_tracked)
+            count = paddle.increment(self.num_batches_tracked)
             if momentum is None:
                 momentum = 1 / count.astype(widened(mean).dtype)
         elif self.training:

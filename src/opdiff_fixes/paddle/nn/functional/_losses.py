@@ -10,6 +10,8 @@ from ..._support.losses import paired, reduced
 from ..._support.promotion import promote
 from ..._support.reducing import widened
 
+_NUDGE = 1e-30
+
 
 def l1_loss(
     input: Tensor,
@@ -61,13 +63,14 @@ def binary_cross_entropy_with_logits(
     reduction = reduction_of(size_average, reduce, reduction)
     if input.ndim != target.ndim:
         raise ValueError("the target must have the input's shape")
-    # The native loss has a wrong gradient where a logit is 0, and none for the target.
     x = widened(input)
     y = target.astype(x.dtype)
-    logs = F.log_sigmoid(x)
-    if pos_weight is not None:
-        logs = logs * ((pos_weight.astype(x.dtype) - 1) * y + 1)
-    losses = (1 - y) * x - logs
+    if pos_weight is None and y.stop_gradient:
+        # The kernel's gradient is wrong at exactly 0, and it has none for the target.
+        losses = F.binary_cross_entropy_with_logits(x + _NUDGE, y, reduction="none")
+    else:
+        scale = 1 if pos_weight is None else (pos_weight.astype(x.dtype) - 1) * y + 1
+        losses = (1 - y) * x - F.log_sigmoid(x) * scale
     if weight is not None:
         losses = losses * weight.astype(x.dtype)
     return reduced(losses, reduction, input.dtype)

@@ -95,12 +95,20 @@ def batch_norm(
         return F.batch_norm(input, mean, variance, weight, bias, epsilon=eps)
     count = input.shape[0] * shapes.positions(input.shape)
     shapes.check_samples(count)
-    # With no momentum these receive the batch's statistics, but Paddle's variance is biased.
-    dtype = "float64" if input.dtype == paddle.float64 else "float32"
+    # Paddle tracks the biased variance.
+    unbiasing = count / (count - 1)
+    dtype = paddle.float64 if input.dtype == paddle.float64 else paddle.float32
+    tracks = running_mean is not None and running_mean.dtype == dtype
+    if tracks and running_var is not None and isinstance(momentum, float):
+        variance = running_var / unbiasing
+        output = F.batch_norm(input, running_mean, variance, weight, bias, True, 1 - momentum, eps)
+        paddle.assign(variance * unbiasing, running_var)
+        return output
+    # With no momentum, these two receive the batch's statistics.
     mean, variance = paddle.zeros([input.shape[1]], dtype), paddle.ones([input.shape[1]], dtype)
     output = F.batch_norm(input, mean, variance, weight, bias, True, 0.0, eps)
     _track(running_mean, mean, momentum)
-    _track(running_var, variance * (count / (count - 1)), momentum)
+    _track(running_var, variance * unbiasing, momentum)
     return output
 
 
