@@ -63,6 +63,8 @@ def neighbours(
 
     The modes that copy an element have one row of positions, and None for weights.
     """
+    if antialias and sizes[1] == 1 and sizes[0] not in (1, lengths[0]):
+        raise NotImplementedError("antialias to a width of 1: torch gives every row the same value")
     tables = []
     for at, (n, m) in enumerate(zip(lengths, sizes)):
         step = n / m if factors is None else 1 / factors[at]

@@ -15,6 +15,7 @@ from .windows import (
     convolution_sides,
     last_axis_first,
     per_axis,
+    pooling_window,
     spans,
     transposed_lengths,
 )
@@ -106,9 +107,7 @@ class AveragePooling1d(AveragePooling):
         ceil_mode: bool = False,
         count_include_pad: bool = True,
     ) -> None:
-        kernel = per_axis(kernel_size, 1, "kernel_size")
-        steps = kernel if stride is None else per_axis(stride, 1, "stride")
-        pads = per_axis(padding, 1, "padding", 0)
+        kernel, steps, pads = pooling_window(1, kernel_size, stride, padding)
         super().__init__(kernel, steps, pads, ceil_mode, count_include_pad)
 
 

@@ -11,6 +11,8 @@ Axes = tuple[int, ...]
 
 def per_axis(value: Any, rank: int, name: str, least: int = 1) -> Axes:
     """An argument such as `stride`, with one entry for each axis."""
+    if isinstance(value, int) and value >= least:
+        return (value,) * rank
     given = value if isinstance(value, (tuple, list)) else (value,)
     entries = tuple([int(entry) for entry in given])
     if len(entries) not in (1, rank) or min(entries) < least:
@@ -53,10 +55,10 @@ def last_axis_first(sides: Axes) -> Axes:
     return amounts
 
 
-def check_fits(lengths: Sequence[Any], reach: Axes, sides: Axes) -> None:
+def check_fits(lengths: Sequence[Any], reach: Axes, before: Axes, after: Axes) -> None:
     """A length that is not known while compiling passes."""
-    for at, n in enumerate(lengths):
-        if isinstance(n, int) and 0 <= n < reach[at] - sides[2 * at] - sides[2 * at + 1]:
+    for n, span, first, last in zip(lengths, reach, before, after):
+        if isinstance(n, int) and 0 <= n < span - first - last:
             raise ValueError(f"a window of {reach} exceeds the padded input of {lengths}")
 
 
@@ -100,7 +102,7 @@ def rounding(
 ) -> str:
     """Whether plain rounding "down" or "up" gives torch's windows on every axis, or "neither"."""
     if not ceil_mode:
-        check_fits(lengths, reach, convolution_sides(padding, reach, stride))
+        check_fits(lengths, reach, padding, padding)
         return "down"
     counts = pooled_lengths(lengths, reach, stride, padding, True)
     down, up = True, True
@@ -132,4 +134,7 @@ def adaptive_lengths(lengths: Sequence[int], output_size: Any) -> Axes:
     given = output_size if isinstance(output_size, (tuple, list)) else (output_size,) * rank
     if len(given) != rank:
         raise ValueError(f"output_size must have {rank} entries, not {output_size}")
+    for size in given:
+        if isinstance(size, int) and size < 0:
+            raise ValueError(f"output_size must not be negative, but is {output_size}")
     return tuple([n if size is None else size for n, size in zip(lengths, given)])

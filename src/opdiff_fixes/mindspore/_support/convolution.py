@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from mindspore import Tensor, ops
-from mindspore.ops.operations.nn_ops import Conv3DBackpropInput
 
 from ..._shared.windows import (
     Axes,
@@ -65,18 +64,15 @@ def transposed(
             # The convolution of so long an output has more windows than the input has elements.
             block = x.shape[: at + 2] + (extra[at] // steps[at],) + x.shape[at + 3 :]  # noqa: RUF005
             x = ops.cat([x, ops.zeros(block, x.dtype)], at + 2)
-    shape = (x.shape[0], weight.shape[1] * groups) + lengths  # noqa: RUF005
-    build = cached(Conv3DBackpropInput if rank == 3 else ops.Conv2DTranspose)
-    spread = build(
-        weight.shape[0],
-        kernel,
-        pad_mode="pad",
-        pad=sides,
-        stride=steps,
-        dilation=gaps,
-        group=groups,
-    )
-    result = spread(weight, x, shape) if rank == 3 else spread(x, weight, shape)
+    channels = weight.shape[0], weight.shape[1] * groups
+    if rank == 3:
+        rest = tuple([more % step for more, step in zip(extra, steps)])
+        build = cached(ops.Conv3DTranspose)
+        result = build(*channels, kernel, 1, "pad", sides, steps, gaps, groups, rest)(x, weight)
+    else:
+        build = cached(ops.Conv2DTranspose)
+        spread = build(channels[0], kernel, "pad", sides, None, 1, steps, gaps, groups)
+        result = spread(x, weight, (x.shape[0], channels[1], lengths[0], lengths[1]))
     return _finished(result, bias, rank, is_single)
 
 

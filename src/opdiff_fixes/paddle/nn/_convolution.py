@@ -107,16 +107,14 @@ class _Transposed(_Weighted):
 
     def forward(self, input: Tensor, output_size: Sequence[int] | None = None) -> Tensor:
         is_single = lacks_batch(input.ndim, self._rank)
-        result: Tensor = _TRANSPOSED[self._rank - 1](
-            input.unsqueeze(0) if is_single else input,
-            self.weight,
-            self.bias,
-            stride=self.stride,
-            padding=self.padding,
-            output_padding=self._extra(input.shape, output_size),
-            groups=self.groups,
-            dilation=self.dilation,
-        )
+        x = input.unsqueeze(0) if is_single else input
+        extra = self._extra(input.shape, output_size)
+        if self._rank == 1 and extra[0] >= self.stride[0]:
+            # Paddle refuses it. A stride of output padding is one more zero of input.
+            x, extra = pad(x, (0, extra[0] // self.stride[0])), (extra[0] % self.stride[0],)
+        options = self.weight, self.bias, self.stride, self.padding, extra
+        spread = _TRANSPOSED[self._rank - 1]
+        result: Tensor = spread(x, *options, groups=self.groups, dilation=self.dilation)
         return result.squeeze(0) if is_single else result
 
 

@@ -92,7 +92,7 @@ def _convolved(
     reach = spans(weight.shape[2:], gaps)
     # Paddle's own "same" drops the dilation, and its kernel crashes on a window that does not fit.
     sides = convolution_sides(padding, reach, steps)
-    check_fits(input.shape[-rank:], reach, sides)
+    check_fits(input.shape[-rank:], reach, sides[::2], sides[1::2])
     if lacks_batch(input.ndim, rank):
         return convolve(input.unsqueeze(0), weight, bias, steps, sides, gaps, groups).squeeze(0)
     return convolve(input, weight, bias, steps, sides, gaps, groups)

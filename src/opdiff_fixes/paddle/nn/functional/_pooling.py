@@ -139,6 +139,6 @@ def _norms(input: Tensor, power: float, window: _Window, ceil_mode: bool) -> Ten
         return result
     totals = _averaged(input**power, window, ceil_mode, True, None) * area(kernel)
     # The root's slope at 0 is infinite, and torch's gradient there is 0.
-    is_zero = totals == 0
+    is_zero = ~totals.astype("bool")  # Paddle's `==` has a tolerance.
     roots = totals.masked_fill(is_zero, 1.0) ** (1 / power)
     return roots.masked_fill(is_zero, 0.0 if power > 0 else math.inf)
