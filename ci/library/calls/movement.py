@@ -35,7 +35,13 @@ made("full_like", "(x, 0.5)", ".full_like(x, 0.5)", ".ops.full_like(x, 0.5)")
 made("eye", "(H)", ".eye(H)", ".ops.eye(H)")
 made("arange", "(V)", ".arange(V)", ".ops.arange(V)")
 made("linspace", "(0, 0.1, V)", ".linspace(0, 0.1, V)", ".ops.linspace(0, 0.1, V)")
-made("randperm", "(V)", ".randperm(V)", ".ops.randperm(V, seed=-1)")
+made(
+    "randperm",
+    "(V)",
+    ".randperm(V)",
+    ".ops.randperm(V, seed=-1)",
+    why_mindspore="It shuffles a range, since the native kernel ignores the global seed.",
+)
 made(
     "multinomial",
     "(shares, 1)",

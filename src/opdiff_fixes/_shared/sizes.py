@@ -29,9 +29,10 @@ def resized(shape: Sequence[int], axis: int, lengths: Sequence[int]) -> tuple[in
 
 
 def inverse(order: Sequence[int]) -> tuple[int, ...]:
-    return tuple(
-        [at for axis in range(len(order)) for at in range(len(order)) if order[at] == axis]
-    )
+    places = [0] * len(order)
+    for at in range(len(order)):
+        places[order[at]] = at
+    return tuple(places)
 
 
 def split_sizes(length: int, sizes: Any) -> list[int]:

@@ -32,16 +32,16 @@ def separated(
     for at in range(len(parts)):
         part, span = parts[at], spans[at]
         if span != BASIC:
-            added = [slice(None, None, None)] * span if span else [None]
+            added = [slice(None)] * span if span else [None]
             axes = axes + list(range(axis, axis + len(added)))
         elif _is_ellipsis(part):
-            added, free = [slice(None, None, None)] * free, 0
+            added, free = [slice(None)] * free, 0
         else:
             added = [part]
         basic = basic + added
         if span != BASIC or part is None or _is_ellipsis(part) or isinstance(part, slice):
             axis += len(added)
-    return tuple(basic + [slice(None, None, None)] * free), axes
+    return tuple(basic + [slice(None)] * free), axes
 
 
 def _is_ellipsis(part: Any) -> bool:

@@ -19,20 +19,27 @@ def tensor(
         # MindSpore's would share the memory.
         x = cloned(ops.stop_gradient(data))
         return placed(x if dtype is None else as_dtype(x, dtype), device, requires_grad)
-    x = mindspore.tensor(list(data) if isinstance(data, range) else data, dtype)
-    if dtype is None and x.dtype == mindspore.complex128 and not hasattr(data, "dtype"):
-        x = ops.cast(x, mindspore.complex64)
-    return placed(x, device, requires_grad)
+    return placed(_constant(data, dtype), device, requires_grad)
 
 
 def as_tensor(data: Any, dtype: Any = None, device: Any = None) -> Tensor:
     if isinstance(data, Tensor):
         return placed(data if dtype is None else as_dtype(data, dtype), device)
-    if isinstance(data, np.ndarray) and _can_share(data, dtype):
+    if _can_share(data, dtype):
         return placed(mindspore.from_numpy(data), device)
     return tensor(data, dtype=dtype, device=device)
 
 
-def _can_share(array: np.ndarray[Any, Any], dtype: Any) -> bool:
+@ops.constexpr(reuse_result=False)
+def _constant(data: Any, dtype: Any) -> Tensor:
+    x = mindspore.tensor(list(data) if isinstance(data, range) else data, dtype)
+    is_widened = dtype is None and x.dtype == mindspore.complex128 and not hasattr(data, "dtype")
+    return Tensor(x.asnumpy(), mindspore.complex64) if is_widened else x
+
+
+@ops.constexpr(reuse_result=False)
+def _can_share(array: Any, dtype: Any) -> bool:
+    if not isinstance(array, np.ndarray):
+        return False
     own = DTYPES.get(array.dtype.name) if array.dtype.isnative else None
     return own is not None and dtype in (None, own) and array.flags.carray and array.size > 0

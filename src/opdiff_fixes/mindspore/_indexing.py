@@ -24,9 +24,12 @@ from .._shared.subscripts import (
     trimmed,
 )
 from ._support.making import cloned
+from ._support.overwriting import _is_compiling
 from ._support.promotion import as_dtype
 
+_ALL = slice(None)
 _MASKS = (mindspore.bool_, mindspore.uint8)
+_separated = ops.constexpr(separated, reuse_result=False)
 
 
 def getitem(input: Tensor, index: Any) -> Tensor:
@@ -44,18 +47,18 @@ def getitem(input: Tensor, index: Any) -> Tensor:
     return _permuted(taken, result_order(axes, len(block), view.ndim - len(axes)))
 
 
-def setitem(input: Tensor, index: Any, value: Any) -> None:
+def setitem(input: Tensor, index: Any, value: Any) -> Tensor:
+    """It returns `input`, since the compiler drops a call that returns nothing."""
     basic, axes, tensors = _parsed(index, input.ndim)
     values = as_dtype(value, input.dtype)
     if axes:
         values = _put(_view(input, basic), axes, tensors, values, False)
-    _assign(input, basic, values)
+    return _assign(input, basic, values)
 
 
 def copy_(input: Tensor, other: Tensor, non_blocking: bool = False) -> Tensor:
     """MindSpore's leaves a view unchanged."""
-    _assign(input, (slice(None, None, None),) * input.ndim, as_dtype(other, input.dtype))
-    return input
+    return _assign(input, (_ALL,) * input.ndim, as_dtype(other, input.dtype))
 
 
 def index_put(
@@ -71,26 +74,29 @@ def _parsed(index: Any, ndim: int) -> tuple[tuple[Any, ...], list[int], list[Ten
     spans: list[int] = []
     tensors: list[Tensor] = []
     for given in index if isinstance(index, tuple) else (index,):
-        is_sequence = isinstance(given, (list, tuple, range, np.ndarray, bool, np.bool_))
-        part, span = _as_index(given) if is_sequence else given, BASIC
+        part, span = given if isinstance(given, Tensor) else _converted(given), BASIC
         if isinstance(part, Tensor) and (part.ndim or part.dtype in _MASKS):
             span = part.ndim if part.dtype in _MASKS else 1
             tensors.append(part if span else part.reshape(1))
             part = 0
-        elif isinstance(part, (Tensor, np.integer)):
+        elif isinstance(part, Tensor):
             part = int(part)
         parts.append(part)
         spans.append(span)
-    basic, axes = separated(parts, spans, ndim)
+    basic, axes = _separated(tuple(parts), tuple(spans), ndim)
     return basic, axes, tensors
 
 
-@ops.constexpr
-def _as_index(sequence: Any) -> Tensor:
-    array = np.asarray(sequence)
+@ops.constexpr(reuse_result=False)
+def _converted(part: Any) -> Any:
+    """Sequences and bools become tensors."""
+    if not isinstance(part, (list, tuple, range, np.ndarray, bool, np.bool_)):
+        return int(part) if isinstance(part, np.integer) else part
+    array = np.asarray(part)
     return Tensor(array if array.size or array.dtype.kind == "b" else array.astype("int64"))
 
 
+@ops.constexpr(reuse_result=False)
 def _window(
     basic: tuple[Any, ...], shape: tuple[int, ...]
 ) -> tuple[tuple[Any, ...], tuple[int, ...], tuple[int, ...]]:
@@ -131,25 +137,34 @@ def _view(x: Tensor, basic: tuple[Any, ...]) -> Tensor:
     if not stepped:
         return x[slices] if shape == kept else x[basic]
     # So does that of a slice with a step on an inner axis.
-    inner = list(slices)
     for axis in stepped:
-        part, inner[axis] = slices[axis], slice(None, None, None)
+        part = slices[axis]
         x = ops.gather(x, ops.range(part.start, part.stop, part.step), axis)
-    return x[tuple(inner)].reshape(shape)
+    rest = tuple([_ALL if axis in stepped else slices[axis] for axis in range(x.ndim)])
+    return x[rest].reshape(shape)
 
 
-def _assign(x: Tensor, basic: tuple[Any, ...], value: Tensor) -> None:
+def _assign(x: Tensor, basic: tuple[Any, ...], value: Tensor) -> Tensor:
     slices, kept, shape = _window(basic, x.shape)
     if 0 in shape:
-        return
-    if x.ndim == 0:
-        x[...] = cloned(value.reshape(()))
-        return
+        return x
     if value.ndim:
         value = _fitted(value, shape)
         value = value if shape == kept else value.reshape(kept)
-    # Only a slice writes through a view, and leaves the tensor its own memory.
-    x[slice(None, None, None) if kept == x.shape else slices] = value
+    if _is_compiling(as_dtype):
+        # There an assignment only rebinds the name.
+        x.copy_(value if kept == x.shape else _replaced(x, slices, value))
+    elif x.ndim == 0:
+        x[...] = cloned(value)
+    else:
+        # Only a slice writes through a view, and leaves the tensor its own memory.
+        x[_ALL if kept == x.shape else slices] = value
+    return x
+
+
+def _replaced(x: Tensor, slices: tuple[Any, ...], value: Tensor) -> Tensor:
+    x[slices] = value
+    return x
 
 
 def _fitted(value: Tensor, shape: tuple[int, ...]) -> Tensor:

@@ -7,10 +7,8 @@ from typing import Any
 import mindspore
 from mindspore import Tensor, mint, ops
 
-# Without it, two compiled calls would share one seed, and give the same draws.
-from mindspore.graph.api import _function_forbid_reuse as _compiled_anew
-
 from .._shared.sizes import spread
+from ._support.drawing import draws
 from ._support.making import placed
 from ._support.promotion import FLOATING, HALF, as_dtype
 
@@ -21,7 +19,7 @@ def manual_seed(seed: int) -> None:
     mindspore.manual_seed(seed % 2**63)
 
 
-@_compiled_anew
+@draws
 def rand(
     *sizes: Any,
     size: Any = None,
@@ -29,15 +27,15 @@ def rand(
     device: Any = None,
     requires_grad: bool = False,
 ) -> Tensor:
-    draws = ops.rand(spread(sizes, size))
+    drawn = ops.rand(spread(sizes, size))
     if dtype in HALF:
         # Rounding to the nearest would reach 1.
         levels = 2048 if dtype == mindspore.float16 else 256
-        draws = ops.floor(draws * levels) / levels
-    return placed(_as_float(draws, dtype), device, requires_grad)
+        drawn = ops.floor(drawn * levels) / levels
+    return placed(_as_float(drawn, dtype), device, requires_grad)
 
 
-@_compiled_anew
+@draws
 def randn(
     *sizes: Any,
     size: Any = None,
@@ -48,7 +46,7 @@ def randn(
     return placed(_as_float(ops.randn(spread(sizes, size)), dtype), device, requires_grad)
 
 
-@_compiled_anew
+@draws
 def randperm(
     n: int, *, dtype: Any = None, device: Any = None, requires_grad: bool = False
 ) -> Tensor:
@@ -58,14 +56,14 @@ def randperm(
     return placed(order if dtype is None else as_dtype(order, dtype), device, requires_grad)
 
 
-@_compiled_anew
+@draws
 def bernoulli(input: Tensor, p: float | None = None) -> Tensor:
     """MindSpore's takes only the shape from `input`."""
     chances = ops.cast(input, mindspore.float32) if p is None else p
     return ops.cast(ops.rand(input.shape) < chances, input.dtype)
 
 
-@_compiled_anew
+@draws
 def multinomial(input: Tensor, num_samples: int, replacement: bool = False) -> Tensor:
     if input.ndim not in (1, 2) or num_samples < 1:
         raise ValueError("multinomial takes 1 or 2 axes of weights, and draws at least one sample")
@@ -79,9 +77,9 @@ def multinomial(input: Tensor, num_samples: int, replacement: bool = False) -> T
     return ops.cast(ops.topk(keys, num_samples)[1], mindspore.int64)
 
 
-def _as_float(draws: Tensor, dtype: Any) -> Tensor:
+def _as_float(drawn: Tensor, dtype: Any) -> Tensor:
     if dtype is None:
-        return draws
+        return drawn
     if dtype not in FLOATING:
         raise TypeError(f"dtype must be a floating-point one, but is {dtype}")
-    return as_dtype(draws, dtype)
+    return as_dtype(drawn, dtype)

@@ -73,20 +73,24 @@ def repeat_interleave(
     if dim is None:
         input, dim = input.reshape(-1), 0
     axis = axis_of(dim, input.ndim)
-    length = input.shape[axis]
     if isinstance(repeats, Tensor):
-        counts = mint.broadcast_to(ops.cast(repeats, mindspore.int64), (length,))
-        total = int(counts.sum()) if length and output_size is None else output_size or 0
-    else:
-        total = length * repeats
-    shape = resized(input.shape, axis, (total,))
+        return _repeated_each(input, repeats, axis, output_size)
+    shape = resized(input.shape, axis, (input.shape[axis] * repeats,))
     if 0 in shape:
         return mint.zeros(shape, dtype=input.dtype)
-    if isinstance(repeats, Tensor):
-        positions = ops.searchsorted(ops.cumsum(counts, 0), ops.range(0, total, 1), right=True)
-        return ops.gather(input, positions, axis)
     copies = resized((1,) * input.ndim, axis, (1, int(repeats)))
     return mint.tile(ops.expand_dims(input, axis + 1), copies).reshape(shape)
+
+
+def _repeated_each(x: Tensor, repeats: Tensor, axis: int, output_size: int | None) -> Tensor:
+    if x.shape[axis] == 0:
+        return x
+    counts = mint.broadcast_to(ops.cast(repeats, mindspore.int64), (x.shape[axis],))
+    total = int(counts.sum()) if output_size is None else output_size
+    if total == 0 or 0 in x.shape:
+        return mint.zeros(resized(x.shape, axis, (total,)), dtype=x.dtype)
+    positions = ops.searchsorted(ops.cumsum(counts, 0), ops.range(0, total, 1), right=True)
+    return ops.gather(x, positions, axis)
 
 
 def unfold(input: Tensor, dimension: int, size: int, step: int) -> Tensor:

@@ -19,9 +19,13 @@ def type(input: Tensor, dtype: Any, non_blocking: bool = False) -> Tensor:
 
 def copy_(input: Tensor, other: Tensor, non_blocking: bool = False) -> Tensor:
     """Paddle's takes over the shape of `other`, where torch broadcasts it."""
-    if paddle.in_dynamic_mode() and other.place != input.place:
-        other = other.to(input.place)
-    return overwrite(input, other)
+    if not paddle.in_dynamic_mode():
+        return overwrite(input, other)
+    fits = other.dtype == input.dtype and other.shape == input.shape
+    if fits and input.stop_gradient and other.stop_gradient and input.is_contiguous():
+        input.copy_(other)
+        return input
+    return overwrite(input, other if other.place == input.place else other.to(input.place))
 
 
 def set_(

@@ -50,14 +50,12 @@ def full(
     device: Any = None,
     requires_grad: bool = False,
 ) -> Tensor:
-    if isinstance(fill_value, np.generic):
-        fill_value = fill_value.item()
-    if dtype is None:
-        # Paddle makes floats of an int.
-        dtype = result_dtype(fill_value)
-    if dtype == paddle.bool and is_number(fill_value):
-        fill_value = fill_value != 0
-    return paddle.full(size, fill_value, dtype, device=device, requires_grad=requires_grad)
+    value = fill_value.item() if isinstance(fill_value, np.generic) else fill_value
+    # Paddle makes floats of an int.
+    kind = result_dtype(value) if dtype is None else dtype
+    if kind == paddle.bool and is_number(value):
+        value = value != 0
+    return paddle.full(size, value, kind, device=device, requires_grad=requires_grad)
 
 
 def zeros_like(
@@ -86,13 +84,15 @@ def full_like(
     device: Any = None,
     requires_grad: bool = False,
 ) -> Tensor:
-    dtype = input.dtype if dtype is None else dtype
-    if paddle.in_dynamic_mode():
-        # The native `full_like` refuses some values that torch converts.
-        size, device = input.shape, input.place if device is None else device
-    else:
-        size = paddle.shape(input)
-    return full(size, fill_value, dtype=dtype, device=device, requires_grad=requires_grad)
+    # The native `full_like` refuses some values that torch converts.
+    is_eager = paddle.in_dynamic_mode()
+    return full(
+        input.shape if is_eager else paddle.shape(input),
+        fill_value,
+        dtype=input.dtype if dtype is None else dtype,
+        device=input.place if is_eager and device is None else device,
+        requires_grad=requires_grad,
+    )
 
 
 def eye(

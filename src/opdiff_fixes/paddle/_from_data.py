@@ -18,9 +18,11 @@ def tensor(
         copy = _converted(data.detach(), dtype, device).clone()
         copy.stop_gradient = not requires_grad
         return copy
-    return paddle.tensor(
-        list(data) if isinstance(data, range) else data, dtype, device, requires_grad
-    )
+    elements = list(data) if isinstance(data, range) else data
+    if dtype == paddle.float64 and not paddle.in_dynamic_mode():
+        # Compiled, Python's floats would pass through float32.
+        elements = np.asarray(elements, "float64")
+    return paddle.tensor(elements, dtype, device, requires_grad)
 
 
 def as_tensor(data: Any, dtype: Any = None, device: Any = None) -> Tensor:
@@ -42,7 +44,7 @@ def asarray(
 ) -> Tensor:
     result = as_tensor(obj, dtype, device)
     is_shared = result is obj or _can_share(obj, dtype, device)
-    if copy is False and not is_shared:
+    if copy is False and not is_shared and 0 not in result.shape:
         raise ValueError("copy is False, but the result cannot share the memory of obj")
     if copy and is_shared:
         result = result.clone()

@@ -89,7 +89,7 @@ def _put(
 
 
 def _source(src: Any, x: Tensor, index: Tensor) -> Tensor:
-    return as_dtype(src, x.dtype).expand_as(index) if is_number(src) else src
+    return as_dtype(src, x.dtype).expand(index.shape) if is_number(src) else src
 
 
 def _with_axis(x: Tensor) -> Tensor:

@@ -29,14 +29,14 @@ def getitem(input: Tensor, index: Any) -> Tensor:
     basic, axes = separated(parts, spans, input.ndim)
     view, tensors = _view(input, basic), _tensors(parts, spans)
     if paddle.in_dynamic_mode():
-        if 0 in view.shape:
+        if 0 in view.shape or any(0 in x.shape for x in tensors):
             shape, _ = selection(view.shape, axes, _positions(view, axes, tensors)[0].shape)
-            return view.reshape([-1]).reshape(shape)
+            return view.reshape([-1])[:0].reshape(shape)
         view = view if view.is_contiguous() else view.clone()
     return view[_subscript(axes, tensors)]
 
 
-def setitem(input: Tensor, index: Any, value: Any) -> None:
+def setitem(input: Tensor, index: Any, value: Any) -> Tensor:
     parts, spans = _parsed(index)
     if not (is_number(value) or paddle.is_tensor(value)):
         value = paddle.to_tensor(value)
@@ -53,6 +53,7 @@ def setitem(input: Tensor, index: Any, value: Any) -> None:
         masked_fill_(input, tensors[0], value)
     else:
         _put(input, basic, axes, tensors, value)
+    return input
 
 
 def _parsed(index: Any) -> tuple[tuple[Any, ...], list[int]]:
@@ -128,6 +129,10 @@ def _assign(x: Tensor, basic: tuple[Any, ...], value: Tensor) -> None:
         value = value.reshape(trimmed(value.shape, ndim))
     if x.ndim == 0:
         overwrite(x, value.reshape([]))
+    elif value.ndim and any(part is None for part in basic):
+        # Paddle misplaces the new axes.
+        plain = tuple([part for part in basic if part is not None])
+        x[plain] = value.broadcast_to(x[basic].shape).reshape(x[plain].shape)
     else:
         x[basic] = value
 

@@ -47,6 +47,9 @@ def tensor_split(input: Tensor, indices_or_sections: Any, dim: int = 0) -> tuple
     axis = axis_of(dim, input.ndim)
     places = indices_or_sections
     pieces = cuts(input.shape[axis], places.tolist() if paddle.is_tensor(places) else places)
+    sizes = [length for _, length in pieces]
+    if sum(sizes) == input.shape[axis]:
+        return _split(input, sizes, axis)
     return tuple([paddle.slice(input, [axis], [start], [start + n]) for start, n in pieces])
 
 

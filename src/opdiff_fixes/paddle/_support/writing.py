@@ -16,7 +16,7 @@ def overwrite(target: Tensor, values: Tensor) -> Tensor:
     if values.dtype != target.dtype:
         values = values.astype(target.dtype)
     if values.shape != target.shape:
-        values = values.expand_as(target)
+        values = values.expand(target.shape if paddle.in_dynamic_mode() else paddle.shape(target))
     if not (paddle.in_dynamic_mode() and is_tracked(target, values)):
         paddle.assign(values, target)
     elif target.ndim:
