@@ -13,7 +13,6 @@ from ._optimizer import Optimizer
 
 _adam = ops.AdamWeightDecay()
 _momentum = ops.ApplyMomentum()
-_nesterov = ops.ApplyMomentum(use_nesterov=True)
 
 
 class Adam(adam_rules.Adam, Optimizer):
@@ -58,10 +57,14 @@ class SGD(descent_rules.SGD, Optimizer):
     def _update(
         self, weight: Parameter, grad: Tensor, state: State, step: Tensor, group: Group
     ) -> None:
-        if "momentum_buffer" in state and weight.dtype == mindspore.float32:
-            kernel = _nesterov if group["nesterov"] else _momentum
+        # On the CPU the kernel ignores its `use_nesterov`.
+        if (
+            "momentum_buffer" in state
+            and weight.dtype == mindspore.float32
+            and not group["nesterov"]
+        ):
             grad = self._damped(grad, step, group)
-            kernel(weight, state["momentum_buffer"], group["lr"], grad, group["momentum"])
+            _momentum(weight, state["momentum_buffer"], group["lr"], grad, group["momentum"])
         else:
             Optimizer._update(self, weight, grad, state, step, group)
 

@@ -19,6 +19,8 @@ def jacobian(
     strategy: str = "reverse-mode",
 ) -> Any:
     """`vectorize` and `strategy` change nothing: each output element takes a backward pass."""
+    if not paddle.in_dynamic_mode():
+        raise NotImplementedError("call jacobian and hessian outside paddle.jit.to_static")
     is_tuple = isinstance(inputs, tuple)
     with paddle.enable_grad():
         xs = [
