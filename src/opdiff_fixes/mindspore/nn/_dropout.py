@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from typing import Any
 
-from mindspore import Tensor, nn
+from mindspore import Tensor, nn, ops
 
-from ..._shared.dropout import check_rate
-from .functional._dropout import dropout, dropout1d, dropout2d, dropout3d
+from ..._shared.dropout import channel_shape, check_rate
+from .._support.overwriting import overwrite
+from .functional._dropout import dropout
 
 
 class Dropout(nn.Dropout):
@@ -32,26 +33,28 @@ class Dropout(nn.Dropout):
 
 
 class _ChannelDropout(nn.Cell):
+    _sides: int
+
     def __init__(self, p: float = 0.5, inplace: bool = False) -> None:
         check_rate(p)
         super().__init__()
         self.p, self.inplace = p, inplace
         self.set_train()
 
+    def construct(self, input: Tensor) -> Tensor:
+        if not self.training or self.p == 0:
+            return input
+        ones = ops.ones(channel_shape(input.shape, self._sides), input.dtype)
+        result = input * dropout(ones, self.p)
+        return overwrite(input, result) if self.inplace else result
+
     def extend_repr(self) -> str:
         return f"p={self.p}, inplace={self.inplace}"
 
 
-class Dropout1d(_ChannelDropout):
-    def construct(self, input: Tensor) -> Tensor:
-        return dropout1d(input, self.p, self.training, self.inplace)
-
-
 class Dropout2d(_ChannelDropout):
-    def construct(self, input: Tensor) -> Tensor:
-        return dropout2d(input, self.p, self.training, self.inplace)
+    _sides = 2
 
 
 class Dropout3d(_ChannelDropout):
-    def construct(self, input: Tensor) -> Tensor:
-        return dropout3d(input, self.p, self.training, self.inplace)
+    _sides = 3

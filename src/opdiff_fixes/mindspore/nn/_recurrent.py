@@ -60,6 +60,7 @@ class LSTM(Recurrent, nn.Cell):
 
     def _layers(self, x: Tensor, h: Tensor, c: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         run = self._fused if self._has_kernel and x.dtype == mindspore.float32 else self._stepped
+        h, c = ops.unstack(h), ops.unstack(c)
         last_outputs, last_memories = [], []
         for layer in range(self.num_layers):
             x = dropout(x, self.dropout, self.training) if layer else x

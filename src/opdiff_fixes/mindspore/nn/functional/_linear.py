@@ -12,10 +12,13 @@ from ..._support.promotion import HALF
 
 
 def linear(input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
-    if 0 in input.shape[:-1]:
-        # With no rows, as when an expert gets no tokens, the kernel's gradients are uninitialised.
-        return ops.zeros(input.shape[:-1] + weight.shape[:-1], input.dtype)
-    return ops.dense(input, weight, bias)
+    if 0 not in input.shape and 0 not in weight.shape:
+        return ops.dense(input, weight, bias)
+    # On empty operands, as when an expert gets no tokens, the kernel leaves memory uninitialised.
+    if input.shape[-1] != weight.shape[-1]:
+        raise ValueError(f"an input of {input.shape} does not fit a weight of {weight.shape}")
+    zeros = ops.zeros(input.shape[:-1] + weight.shape[:-1], input.dtype)
+    return zeros if bias is None or 0 in zeros.shape else zeros + bias
 
 
 def embedding(
