@@ -8,7 +8,15 @@ import mindspore
 from mindspore import Tensor, mint, ops
 
 from ._support.overwriting import apply_in_place, overwrite
-from ._support.promotion import HALF, INTEGRAL, as_dtype, is_number, promote, promote_to_float
+from ._support.promotion import (
+    COMPLEX,
+    HALF,
+    INTEGRAL,
+    as_dtype,
+    is_number,
+    promote,
+    promote_to_float,
+)
 
 
 def add_(input: Tensor, other: Any, *, alpha: Any = 1) -> Tensor:
@@ -51,10 +59,6 @@ def floor_divide_(input: Tensor, other: Any) -> Tensor:
     return div_(input, other, rounding_mode="floor")
 
 
-def remainder_(input: Tensor, other: Any) -> Tensor:
-    return apply_in_place(_remainder, input, other)
-
-
 def pow(input: Any, exponent: Any) -> Tensor:
     if _is_float_and_number(input, exponent):
         return mint.pow(input, float(exponent))
@@ -87,9 +91,11 @@ def _quotient(input: Any, other: Any, rounding_mode: str | None) -> Tensor:
     if _is_float_and_number(input, other):
         return input / float(other)
     x, y = promote_to_float(input, other)
-    return ops.div(x, y)
+    return _complex_quotient(x, y) if x.dtype in COMPLEX else ops.div(x, y)
 
 
-def _remainder(input: Tensor, other: Any) -> Tensor:
-    x, y = promote(input, other)
-    return x % y
+def _complex_quotient(x: Tensor, y: Tensor) -> Tensor:
+    # The kernel's gradient lacks a conjugate.
+    a, b, c, d = ops.real(x), ops.imag(x), ops.real(y), ops.imag(y)
+    square = c * c + d * d
+    return ops.Complex()((a * c + b * d) / square, (b * c - a * d) / square)

@@ -7,7 +7,7 @@ from typing import Any
 from mindspore import ops
 
 from .._shared.promotion import promoted
-from ._support.promotion import DTYPES, NAMES, result_dtype
+from ._support.promotion import COMPLEX, DTYPES, HALF, NAMES, is_number, result_dtype
 
 
 def promote_types(type1: Any, type2: Any) -> Any:
@@ -15,7 +15,17 @@ def promote_types(type1: Any, type2: Any) -> Any:
 
 
 def result_type(tensor1: Any, tensor2: Any) -> Any:
-    return result_dtype(tensor1, tensor2)
+    dtype = result_dtype(tensor1, tensor2)
+    if dtype in COMPLEX and (_is_half(tensor1, tensor2) or _is_half(tensor2, tensor1)):
+        raise NotImplementedError("torch's answer is a complex half, which MindSpore lacks")
+    return dtype
+
+
+def _is_half(first: Any, second: Any) -> bool:
+    """Whether `first` is a half that outranks `second`."""
+    if is_number(first) or first.dtype not in HALF:
+        return False
+    return is_number(second) or (first.ndim > 0 and second.ndim == 0)
 
 
 @ops.constexpr

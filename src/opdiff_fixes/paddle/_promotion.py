@@ -5,12 +5,8 @@ from __future__ import annotations
 from typing import Any
 
 from .._shared.promotion import promoted
-from ._support.promotion import DTYPES, NAMES, result_dtype
+from ._support.promotion import DTYPES, NAMES
 
 
 def promote_types(type1: Any, type2: Any) -> Any:
     return DTYPES[promoted(NAMES[type1], NAMES[type2])]
-
-
-def result_type(tensor1: Any, tensor2: Any) -> Any:
-    return result_dtype(tensor1, tensor2)
