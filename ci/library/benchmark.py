@@ -50,7 +50,7 @@ def main() -> int:
     parser.add_argument("globs", nargs="*", help="only these entries")
     options = parser.parse_args()
     target = options.target
-    os.environ.update(OMP_NUM_THREADS="1", MKL_NUM_THREADS="1", GLOG_v="3", GLOG_minloglevel="2")
+    os.environ.update(OMP_NUM_THREADS="1", MKL_NUM_THREADS="1", GLOG_minloglevel="2")
     importlib.import_module(f"opdiff_fixes.{target}")
     for module in pkgutil.iter_modules([str(Path(__file__).with_name("calls"))]):
         importlib.import_module(f"calls.{module.name}")

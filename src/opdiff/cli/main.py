@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 import click
 
-from opdiff.cli import porting, reading
+from opdiff.cli import comparing, porting, reading
 from opdiff.cli.common import PATH, echo_json
 from opdiff.errors import OpdiffError
 from opdiff.run.options import OPTIONS
@@ -232,7 +232,10 @@ def doctor(file: Path, **options: Any) -> None:
     sys.exit(examine_machine(make_settings(**options)))
 
 
-for command in (reading.report, reading.explain, reading.audit, porting.scan, porting.trace):
+for command in (
+    *(reading.report, reading.explain, reading.audit),
+    *(porting.scan, porting.trace, comparing.compare, comparing.record),
+):
     opdiff.add_command(command)
 
 

@@ -23,13 +23,12 @@ from opdiff.search.phases import trials_for
 from opdiff.search.ports import documented_port, possible_ports
 from opdiff.search.reference import Reference
 from opdiff.search.trials import Trials
+from opdiff.tools.compare.judging import LONG_SUM
 from opdiff.tools.trace.privacy import PrivateFiles
 from opdiff.tools.trace.recording import Record
 from opdiff.workers.outcomes import Returned
 from opdiff.workers.worker import Worker
 
-_LONG_SUM = 128
-"""Epsilons of the largest element: the usual rounding of a sum of 16,000 terms."""
 _ONLY_REBINDS = "it makes a new tensor, so other names for the old one keep its values"
 
 
@@ -143,7 +142,7 @@ class Replayer:
             return True
         finite = np.isfinite(ours.data)
         gap = np.nan_to_num(abs(ours.data - theirs.data)[finite]).max()
-        return bool(gap > _LONG_SUM * np.finfo(ours.data.dtype).eps * abs(ours.data[finite]).max())
+        return bool(gap > LONG_SUM * np.finfo(ours.data.dtype).eps * abs(ours.data[finite]).max())
 
     def _try_fix(self, port: Trials, sample: Sample, findings: list[Finding]) -> None:
         phases: set[Phase] = {"forward", *(finding.phase for finding in findings)}

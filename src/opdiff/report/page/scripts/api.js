@@ -23,9 +23,11 @@ export async function apiView(typed) {
 
 function answer(column, { advice, lead } = {}) {
   const standing = { "no change": "agrees", "only if": "loud", instead: "silent" }[advice?.verdict] ?? "untested";
+  const conditions = advice?.onlyIf.map(say) ?? [];
   return h("div", { class: `verdict on-${standing}` },
     h("p", null, h("strong", null, column.title, t(": ")), say(lead) ?? t("This report has no counterpart for it.")),
-    advice?.onlyIf.length && list(advice.onlyIf.map(say)),
+    conditions.length && list(conditions.slice(0, 3)),
+    conditions.length > 3 && folded(t("{count} more", { count: conditions.length - 3 }), list(conditions.slice(3))),
     advice?.fromScratch && h("p", { class: "scratch" }, say(advice.fromScratch)));
 }
 

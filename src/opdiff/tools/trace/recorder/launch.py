@@ -17,14 +17,14 @@ from pathlib import Path
 from typing import Any
 
 
-class AfterTorch(importlib.abc.MetaPathFinder):
-    """Importing torch ourselves would ignore what the script sets first, such as its threads."""
+class AfterImport(importlib.abc.MetaPathFinder):
+    """Importing it ourselves would ignore what the script sets first, such as its threads."""
 
-    def __init__(self, then: Callable[[], None]) -> None:
-        self._then = then
+    def __init__(self, name: str, then: Callable[[], None]) -> None:
+        self._name, self._then = name, then
 
     def find_spec(self, name: str, *_: Any, **__: Any) -> ModuleSpec | None:
-        if name != "torch":
+        if name != self._name:
             return None
         others = (finder for finder in sys.meta_path if finder is not self)
         spec = next(filter(None, (finder.find_spec(name, None) for finder in others)), None)
@@ -42,20 +42,17 @@ class AfterTorch(importlib.abc.MetaPathFinder):
         return spec
 
 
-def launch() -> None:
-    home = Path(__file__).resolve().parent
-    folder, *sys.argv = sys.argv[1:]
+def run_script(
+    home: Path, package: str, framework: str, attach: Callable[[], Callable[[], None]]
+) -> None:
+    """Runs `sys.argv`, with `home` as `package`. `attach` gives what to call at the end."""
     script = Path(sys.argv[0]).resolve()
     sys.path[:] = [str(script.parent), *(p for p in sys.path if Path(p).resolve() != home)]
-    spec = importlib.util.spec_from_file_location("opdiff_recorder", home / "__init__.py")
+    spec = importlib.util.spec_from_file_location(package, home / "__init__.py")
     assert spec is not None
     sys.modules[spec.name] = importlib.util.module_from_spec(spec)
     finishers: list[Callable[[], None]] = []
-
-    def start() -> None:
-        finishers.append(importlib.import_module("opdiff_recorder.hooks").install(Path(folder)))
-
-    sys.meta_path.insert(0, AfterTorch(start))
+    sys.meta_path.insert(0, AfterImport(framework, lambda: finishers.append(attach())))
     try:
         runpy.run_path(sys.argv[0], run_name="__main__")
     except Exception:
@@ -64,6 +61,15 @@ def launch() -> None:
     finally:
         for finish in finishers:
             finish()
+
+
+def launch() -> None:
+    folder, *sys.argv = sys.argv[1:]
+
+    def attach() -> Any:
+        return importlib.import_module("opdiff_recorder.hooks").install(Path(folder))
+
+    run_script(Path(__file__).resolve().parent, "opdiff_recorder", "torch", attach)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,106 @@
+"""The small Llama on MindSpore, written with the library."""
+
+import mindspore
+from feeding import FOLDER, WORDS, keep, sentences
+
+import opdiff_fixes.mindspore as fixes
+from opdiff_fixes.mindspore import nn
+from opdiff_fixes.mindspore.nn import functional as F
+
+WIDTH, HEADS, GROUPS, DEPTH = 32, 4, 2, 8
+
+
+class RMSNorm(nn.Module):
+    def __init__(self, eps=1e-6):
+        super().__init__()
+        self.weight = nn.Parameter(fixes.ones(WIDTH))
+        self.eps = eps
+
+    def forward(self, x):
+        variance = (x * x).mean(-1, keepdim=True)
+        normed = x * fixes.rsqrt(variance + self.eps)
+        return self.weight * normed
+
+
+def rotated(x):
+    rates = fixes.exp(fixes.arange(0.0, DEPTH, 2) * -0.5)
+    angles = fixes.arange(0.0, x.shape[2]).unsqueeze(1) * rates
+    angles = fixes.cat([angles, angles], -1)
+    turned = fixes.cat([-x[..., DEPTH // 2 :], x[..., : DEPTH // 2]], -1)
+    return x * fixes.cos(angles) + turned * fixes.sin(angles)
+
+
+class Attention(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.q_proj = nn.Linear(WIDTH, HEADS * DEPTH, bias=False)
+        self.k_proj = nn.Linear(WIDTH, GROUPS * DEPTH, bias=False)
+        self.v_proj = nn.Linear(WIDTH, GROUPS * DEPTH, bias=False)
+        self.o_proj = nn.Linear(HEADS * DEPTH, WIDTH, bias=False)
+
+    def forward(self, x, sees):
+        shape = (*x.shape[:2], -1, DEPTH)
+        q = rotated(fixes.transpose(self.q_proj(x).reshape(shape), 1, 2))
+        k = rotated(fixes.transpose(self.k_proj(x).reshape(shape), 1, 2))
+        v = fixes.transpose(self.v_proj(x).reshape(shape), 1, 2)
+        mixed = F.scaled_dot_product_attention(q, k, v, attn_mask=sees, enable_gqa=True)
+        return self.o_proj(fixes.transpose(mixed, 1, 2).reshape(x.shape))
+
+
+class Block(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.first = RMSNorm()
+        self.attention = Attention()
+        self.second = RMSNorm()
+        self.gate = nn.Linear(WIDTH, 48, bias=False)
+        self.up = nn.Linear(WIDTH, 48, bias=False)
+        self.down = nn.Linear(48, WIDTH, bias=False)
+
+    def forward(self, x, sees):
+        x = x + self.attention(self.first(x), sees)
+        normed = self.second(x)
+        inner = F.silu(self.gate(normed)) * self.up(normed)
+        return x + self.down(inner)
+
+
+class Llama(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.embed = nn.Embedding(WORDS, WIDTH, padding_idx=0)
+        self.blocks = nn.ModuleList([Block(), Block()])
+        self.norm = RMSNorm()
+        self.head = nn.Linear(WIDTH, WORDS, bias=False)
+        self.head.weight = self.embed.weight
+
+    def forward(self, ids, is_real):
+        places = fixes.arange(ids.shape[1])
+        is_earlier = places.unsqueeze(1) >= places
+        sees = is_earlier & is_real[:, None, None, :]
+        x = self.embed(ids)
+        for block in self.blocks:
+            x = block(x, sees)
+        return self.head(self.norm(x))
+
+
+def loss_of(ids, is_real, labels):
+    logits = model(ids, is_real)
+    loss = F.cross_entropy(logits.reshape(-1, WORDS), labels.reshape(-1))
+    return loss, logits
+
+
+model, seen = Llama(), {}
+if FOLDER:
+    fixes.load_torch_weights(model, FOLDER / "start.npz")
+optimizer = fixes.optim.AdamW(model.parameters(), lr=0.01, eps=1e-6, weight_decay=0.1)
+names = [name for name, _ in model.named_parameters()]
+with_gradients = mindspore.value_and_grad(loss_of, None, optimizer.parameters, has_aux=True)
+for step, batch in enumerate(sentences()):
+    (loss, logits), gradients = with_gradients(*map(mindspore.Tensor, batch))
+    seen |= {f"{step} logits": logits.asnumpy(), f"{step} loss": loss.item()}
+    for name, gradient in zip(names, gradients, strict=True):
+        seen[f"{step} {name} gradient"] = gradient.asnumpy().copy()
+    nn.utils.clip_grad_norm_(gradients, 0.5)
+    optimizer(gradients)
+    seen |= {f"{step} {n}": x.asnumpy().copy() for n, x in model.named_parameters()}
+keep("mindspore", seen)

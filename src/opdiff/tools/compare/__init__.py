@@ -1,0 +1,1 @@
+"""`opdiff compare`: a port against its torch original, module by module."""

@@ -1,0 +1,26 @@
+"""The file of `--map`: a line for each module whose names differ, `torch's path = the port's`."""
+
+import re
+from pathlib import Path
+
+from opdiff.errors import OpdiffError
+from opdiff.files import read_text
+
+_MOST_BYTES = 1 << 20
+_PAIR = re.compile(r"""["']?([\w.]+)["']?\s*(?:=|->|[:,;\s])\s*["']?([\w.]+)["']?[\s,;]*""")
+
+
+def read_mapping(path: Path) -> dict[str, str]:
+    if path.is_file() and path.stat().st_size > _MOST_BYTES:
+        raise OpdiffError(f"--map: {path} is larger than {_MOST_BYTES >> 20} MB")
+    pairs: dict[str, str] = {}
+    for number, whole in enumerate(read_text(path).splitlines(), 1):
+        line = whole.partition("#")[0].strip("\ufeff \t,;{}")
+        found = _PAIR.fullmatch(line)
+        if line and not found:
+            raise OpdiffError(f"--map: line {number} of {path} is not `torch.path = port.path`")
+        if found and pairs.get(found[1]) != found[2]:
+            if found[1] in pairs or found[2] in pairs.values():
+                raise OpdiffError(f"--map: line {number} of {path} names a module a second time")
+            pairs[found[1]] = found[2]
+    return pairs
