@@ -30,7 +30,6 @@ swapped = pivots != paddle.arange(1, input.shape[-1] + 1, dtype="int32")
 parity = (1 - 2 * (swapped.sum(-1) % 2)).astype(input.dtype)
 sign = parity * diagonal.sgn().prod(-1)
 """
-port("torch.slogdet", "paddle.linalg*.slogdet", fix=f"{FROM_LU}(sign, sizes.log().sum(-1))")
 port("torch.linalg.slogdet", "paddle.compat.slogdet")
 recipe(
     ("torch.logdet", "torch.Tensor.logdet"), "paddle", f"{FROM_LU}sign.log() + sizes.log().sum(-1)"

@@ -32,11 +32,6 @@ def cholesky_with_status(draw: Draw) -> Call:
     return Call(input=a, upper=draw.flag("upper"), check_errors=draw.flag("check_errors"))
 
 
-port(
-    "torch.linalg.cholesky_ex",
-    "paddle.linalg.cholesky",
-    fix='(paddle.linalg.cholesky(input, upper), paddle.zeros(input.shape[:-2], "int32"))',
-)
 exclude(
     ("torch.cholesky", "torch.Tensor.cholesky"),
     "torch has removed it, and a call only points to torch.linalg.cholesky.",
@@ -69,16 +64,12 @@ def lu_factor_with_status(draw: Draw) -> Call:
     return Call(**factored(draw), check_errors=draw.flag("check_errors"))
 
 
-port("torch.linalg.lu_factor_ex", "paddle.linalg.lu", fix="paddle.linalg.lu(A, pivot, True)")
-
-
 @case("torch.linalg.lu", "(A, pivot=True)", policy=SOLUTION)
 def unpacked_lu(draw: Draw) -> Call:
     return Call(**factored(draw))
 
 
 UNPACKED = "paddle.linalg.lu_unpack(*paddle.linalg.lu(A, pivot))"
-port("torch.linalg.lu", "paddle.linalg.lu", fix=UNPACKED)
 recipe("torch.linalg.lu", "paddle", UNPACKED)
 
 

@@ -18,7 +18,6 @@ from opdiff.declare import (
     fills,
     invalid,
     policy,
-    port,
     shapes,
 )
 
@@ -78,57 +77,6 @@ def norm(draw: Draw) -> Call:
         return norm_call(draw, x, matrix_axes(draw, x.ndim == 2), p=p)
     x = operand(draw, VECTORS)
     return norm_call(draw, x, vector_axes(draw, x), p=p)
-
-
-# Over two axes both targets take a number for the order of a matrix norm.
-NORM = """
-x = input if dtype is None else input.astype(dtype)
-real = {{{lib}.complex64: {lib}.float32, {lib}.complex128: {lib}.float64}}.get(x.dtype, x.dtype)
-axes = list(range(x.ndim)) if dim is None else np.ravel(dim).tolist()
-x = x.astype({lib}.complex128 if x.is_complex() else {lib}.float64)
-if p == "nuc":
-    y = {singular}.sum(-1)
-else:
-    x, order = x.abs(), 2 if p in ("fro", None) else p
-    {vector_norm}
-if keepdim and input.ndim:
-    axes = [axis % input.ndim for axis in axes]
-    y = y.reshape([1 if axis in axes else n for axis, n in enumerate(input.shape)])
-y.astype(real)
-"""
-# MindSpore's own vector_norm has NaN for a gradient wherever an element is 0.
-BY_HAND = """
-    x, over = x.real(), tuple(axes) if x.ndim else ()
-    def power(base, exponent):
-        ones = mindspore.ops.ones_like(base)
-        at_zero = ones * (0.0 if exponent > 0 else np.inf)
-        safe = mindspore.ops.where(base == 0, ones, base)
-        return mindspore.ops.where(base == 0, at_zero, safe ** (ones * exponent))
-    if abs(order) == np.inf:
-        y = x.amax(over) if order > 0 else x.amin(over)
-    elif order == 0:
-        y = (x != 0).astype(x.dtype).sum(over)
-    else:
-        y = power(power(x, order).sum(over), 1 / order)
-"""
-port(
-    "torch.Tensor.norm",
-    "mindspore.Tensor.norm",
-    fix=NORM.format(
-        lib="mindspore",
-        singular="mindspore.ops.svd(x.movedim(axes, [-2, -1]), compute_uv=False).real()",
-        vector_norm=BY_HAND.strip(),
-    ),
-)
-port(
-    "torch.Tensor.norm",
-    "paddle.Tensor.norm",
-    fix=NORM.format(
-        lib="paddle",
-        singular="paddle.linalg.svd(x.moveaxis(axes, [-2, -1]))[1]",
-        vector_norm="y = paddle.linalg.vector_norm(x, order, axes or None)",
-    ),
-)
 
 
 @case(

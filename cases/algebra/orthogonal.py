@@ -143,9 +143,6 @@ def svd(draw: Draw) -> Call:
     return Call(input=general(draw), full_matrices=draw.flag("full_matrices"))
 
 
-port("torch.linalg.svd", "paddle.linalg.svd", fix="paddle.linalg.svd(input, full_matrices)")
-
-
 @case(
     "torch.svd",
     "(input, some=True, compute_uv=True)",
@@ -164,20 +161,8 @@ port(
     vectors = {} if compute_uv else {"compute_uv": compute_uv}
     $api(input, $given(full_matrices=not some), **vectors)
     """,
-    fix="""
-    U, S, Vh = paddle.linalg.svd(input, full_matrices=not (some and compute_uv))
-    (U, S, Vh.mT.conj()) if compute_uv else (paddle.zeros_like(U), S, paddle.zeros_like(Vh))
-    """,
 )
-port(
-    "torch.svd",
-    "mindspore*.svd",
-    call="$api(input, $given(compute_uv, full_matrices=not some))",
-    fix="""
-    S, U, V = mindspore.ops.svd(input, full_matrices=not (some and compute_uv))
-    (U, S, V) if compute_uv else (U * 0, S, V * 0)
-    """,
-)
+port("torch.svd", "mindspore*.svd", call="$api(input, $given(compute_uv, full_matrices=not some))")
 
 
 @case("torch.linalg.svdvals", "(input)", policy=FACTORS, view=VALUES, constants=CUDA_DRIVER)

@@ -55,17 +55,6 @@ product(
         "has an inner size of 1 that would broadcast": invalid("1n"),
     },
 )
-port(
-    "torch.matmul",
-    ("paddle.matmul", "paddle.linalg.matmul"),
-    fix="""
-    x, y = input, other
-    if x.ndim > 2 and y.ndim > 2:
-        batch = paddle.broadcast_shape(x.shape[:-2], y.shape[:-2])
-        x, y = (t.broadcast_to([*batch, *t.shape[-2:]]) for t in (x, y))
-    $api(x, y)
-    """,
-)
 product(
     "torch.mm",
     "mat2",
@@ -97,7 +86,6 @@ SAME_VECTOR = {"is a vector": "k", "has another length": invalid("x"), "has leng
 product("torch.dot", "tensor", VECTOR, SAME_VECTOR)
 port("torch.dot", "mindspore.ops.tensor_dot", call="$api(input, tensor, axes=1)")
 product("torch.vdot", "other", VECTOR, SAME_VECTOR)
-port("torch.vdot", "paddle.dot", fix="paddle.dot(input.conj(), other)")
 
 product(
     "torch.inner",
@@ -182,7 +170,6 @@ def cross(draw: Draw, defaults_to_last: bool) -> Call:
 
 case("torch.cross", "(input, other, dim=None)", policy=PRODUCT)(lambda draw: cross(draw, False))
 case("torch.linalg.cross", "(input, other, dim=-1)", policy=PRODUCT)(lambda draw: cross(draw, True))
-port("torch.linalg.cross", "paddle.cross", fix="paddle.cross(input, other, axis=dim)")
 
 
 @case("torch.trace", "(input)")
@@ -223,6 +210,3 @@ def vander(draw: Draw) -> Call:
 @case("torch.linalg.vander", "(x, N=None)", synonyms={"N": "n"})
 def increasing_vander(draw: Draw) -> Call:
     return Call(**powers(draw, {**POINTS, "is 2-d": (2, 4)}, least=2))
-
-
-port("torch.linalg.vander", "paddle.vander", fix="paddle.vander(x, N, increasing=True)")

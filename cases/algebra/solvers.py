@@ -32,13 +32,6 @@ def inverse_with_status(draw: Draw) -> Call:
     return Call(A=matrix(draw, "A"), check_errors=draw.flag("check_errors"))
 
 
-port(
-    "torch.linalg.inv_ex",
-    "paddle.linalg.inv",
-    fix='(paddle.linalg.inv(A), paddle.zeros(A.shape[:-2], "int32"))',
-)
-
-
 @case("torch.linalg.solve", "(A, B, left=True)", policy=SOLUTION)
 def solve(draw: Draw) -> Call:
     a, left = matrix(draw, "A", kinds=INVERTIBLE), draw.flag("left")
@@ -77,10 +70,6 @@ port(
     "torch.linalg.solve_triangular",
     "paddle.linalg.triangular_solve",
     call="$api(input, B, $given(upper, unitriangular, transpose=not left))",
-    fix="""
-    X = paddle.linalg.triangular_solve(input, B if left else B.mT, upper, not left, unitriangular)
-    X if left else X.mT
-    """,
 )
 
 
@@ -103,15 +92,7 @@ def triangular_solve(draw: Draw) -> Call:
     )
 
 
-port(
-    "torch.triangular_solve",
-    "paddle*.triangular_solve",
-    renames={"input": "y", "A": "x"},
-    fix="""
-    X = paddle.linalg.triangular_solve(A, input, upper, transpose, unitriangular)
-    (X, A.expand(X.shape[:-2] + A.shape[-2:]))
-    """,
-)
+port("torch.triangular_solve", "paddle*.triangular_solve", renames={"input": "y", "A": "x"})
 
 
 def cholesky_factor(draw: Draw, name: str, upper: Any) -> Tensor:

@@ -5,7 +5,6 @@ from opdiff.declare import Call, Draw, case, policy, port, recipe
 from ..tensors.autograd import leaf
 from .models import codes
 from .modes import SWITCHED
-from .parameters import PARAMETER
 from .registration import ADDED
 from .traversal import NAMED, NUMBERED
 
@@ -67,17 +66,6 @@ for name, (counterpart, call) in ON_CELL.items():
         f"mindspore.nn.Cell.{counterpart}",
         call=call.replace("$lib", "mindspore"),
     )
-
-port(
-    PARAMETER[0],
-    "mindspore.Parameter",
-    call="""
-    parameter, gradient = mindspore.Parameter(data, $rest), None
-    if trained:
-        gradient = mindspore.grad(lambda: (parameter * parameter).sum(), None, parameter)()
-    parameter, parameter.requires_grad, gradient
-    """,
-)
 
 # MindSpore differentiates functions, so a backward pass is a call that returns the gradient.
 recipe(
@@ -146,7 +134,6 @@ def requires_grad(draw: Draw) -> Call:
     return Call(input=leaf(draw), tracked=tracked, step=draw.pick("step", STEPS))
 
 
-port("torch.Tensor.requires_grad", "paddle.Tensor.requires_grad")
 port(
     "torch.Tensor.requires_grad",
     "paddle.Tensor.stop_gradient",

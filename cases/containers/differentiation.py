@@ -178,33 +178,8 @@ for name, menu in {"jacobian": MAPS, "hessian": SCALARS}.items():
     )
 
 # Paddle's classes are lazy: indexing computes the matrix.
-port(
-    FUNCTIONAL + "jacobian",
-    "paddle.incubate.autograd.Jacobian",
-    call="$api(func, inputs)[:]",
-    fix="""
-    xs = inputs if isinstance(inputs, tuple) else (inputs,)
-    matrix, shape = paddle.incubate.autograd.Jacobian(func, xs)[:], func(*xs).shape
-    columns = paddle.split(matrix, [math.prod(x.shape) for x in xs], axis=1)
-    blocks = [block.reshape([*shape, *x.shape]) for block, x in zip(columns, xs)]
-    tuple(blocks) if isinstance(inputs, tuple) else blocks[0]
-    """,
-)
-port(
-    FUNCTIONAL + "hessian",
-    "paddle.incubate.autograd.Hessian",
-    call="$api(func, inputs)[:]",
-    fix="""
-    xs = inputs if isinstance(inputs, tuple) else (inputs,)
-    sizes = [math.prod(x.shape) for x in xs]
-    rows = paddle.split(paddle.incubate.autograd.Hessian(func, xs)[:], sizes, axis=0)
-    blocks = [
-        [b.reshape([*x.shape, *y.shape]) for b, y in zip(paddle.split(row, sizes, axis=1), xs)]
-        for row, x in zip(rows, xs)
-    ]
-    blocks if isinstance(inputs, tuple) else blocks[0][0]
-    """,
-)
+port(FUNCTIONAL + "jacobian", "paddle.incubate.autograd.Jacobian", call="$api(func, inputs)[:]")
+port(FUNCTIONAL + "hessian", "paddle.incubate.autograd.Hessian", call="$api(func, inputs)[:]")
 
 
 @case(FUNCTIONAL + "vjp", "(func, inputs, v=None)", forms=False, no_gradient=IS_A_GRADIENT)

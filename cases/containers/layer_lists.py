@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from opdiff.declare import OMIT, Call, Draw, case, invalid, policy, port
+from opdiff.declare import OMIT, Call, Draw, case, invalid, policy
 
 from .models import code, codes, rows
 
@@ -72,43 +72,6 @@ def sequential(draw: Draw) -> Call:
     menu = SEQUENTIAL_USES if args else _few(SEQUENTIAL_USES, AS_IT_IS, APPENDS)
     return Call(args=args, use=draw.pick("use", menu), input=rows(draw))
 
-
-port(
-    "torch.nn.Sequential",
-    "paddle.nn.Sequential",
-    fix=f"""
-    class Sequential(paddle.nn.Sequential):
-        def __getitem__(self, index):
-            found = list(self._sub_layers.items())[index]
-            return type(self)(*found) if isinstance(index, slice) else found[1]
-
-        def __setitem__(self, index, layer):
-            self.add_sublayer(list(self._sub_layers)[index], layer)
-
-        def __delitem__(self, index):
-            layers = list(self)
-            del layers[index]
-            self._sub_layers.clear()
-            self.extend(layers)
-
-    container = Sequential(*args)
-    {RUN}
-    """,
-)
-port(
-    "torch.nn.Sequential",
-    "mindspore.nn.SequentialCell",
-    fix=f"""
-    class Sequential(mindspore.nn.SequentialCell):
-        def __delitem__(self, index):
-            # torch numbers the layers anew, also those that had names.
-            self._is_dynamic_name = [True] * len(self)
-            super().__delitem__(index)
-
-    container = Sequential(*args)
-    {RUN}
-    """,
-)
 
 BUILT = "container = $api() if modules is None else $api(modules)\n"
 

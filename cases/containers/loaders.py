@@ -83,12 +83,6 @@ port(
     DATA + "DataLoader",
     "mindspore.dataset.GeneratorDataset",
     call=PIPELINE.format("$given(shuffle, sampler, batch_sampler, collate_fn)") + EPOCH,
-    fix="""options = {"sampler": sampler, "batch_sampler": batch_sampler, "collate_fn": collate_fn}
-if sampler is None and batch_sampler is None:
-    options["shuffle"] = bool(shuffle)  # MindSpore shuffles unless it is told not to.
-"""
-    + PIPELINE.partition("\n")[2].format("**options")
-    + EPOCH,
 )
 
 LOADER = symbol("the loader", torch="torch.utils.data.DataLoader", paddle="paddle.io.DataLoader")

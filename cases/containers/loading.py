@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from opdiff.declare import OMIT, Call, Draw, Shape, Tensor, case, helper, invalid, port, symbol
+from opdiff.declare import OMIT, Call, Draw, Shape, Tensor, case, helper, invalid, symbol
 
 from .models import code
 
@@ -81,25 +81,3 @@ def load_state_dict(draw: Draw) -> Call:
         strict=strict,
         assign=assign,
     )
-
-
-port(
-    "torch.nn.Module.load_state_dict",
-    "paddle.*",
-    fix=f"""
-    layers, own = dict(model.named_sublayers(include_self=True)), model.state_dict()
-    converted = {{}}
-    for key, value in state_dict.items():
-        path, _, name = key.rpartition(".")
-        if name == "weight" and isinstance(layers.get(path), paddle.nn.Linear):
-            value = value.T.contiguous()  # Paddle stores (in_features, out_features).
-        if key not in own:
-            key = key.replace("running_mean", "_mean").replace("running_var", "_variance")
-        if key in own:
-            converted[key] = value.astype(own[key].dtype)
-        elif name != "num_batches_tracked":
-            converted[key] = value
-    missing, unexpected = model.load_state_dict(converted, strict)
-    {RESULT}
-    """,
-)

@@ -14,7 +14,6 @@ def method(
     menus: Mapping[str, Mapping[str, Any] | Sequence[Any]],
     *,
     on_layer: str = "",
-    fix: str | None = None,
 ) -> None:
     """`on_layer` stands for `$rest` where the table's `paddle.nn.Layer` method needs others."""
     api, script = f"torch.nn.Module.{name}", textwrap.dedent(script)
@@ -23,8 +22,6 @@ def method(
     def generate(draw: Draw) -> Call:
         return Call(**{argument: draw.pick(argument, menu) for argument, menu in menus.items()})
 
-    if fix:
-        port(api, "paddle.*", fix=fix)
     if on_layer:
         call = script.replace("$rest", on_layer).replace("$lib", "paddle")
-        port(api, "paddle.nn.Layer.*", call=call, fix=fix)
+        port(api, "paddle.nn.Layer.*", call=call)

@@ -38,10 +38,6 @@ for layer in (model, model.stem, model.stem.inner, model.head):
 returned = {}
 [x.training for x in (model, model.stem, model.stem.inner, model.head)], returned is model
 """
-_OVERRIDES = """model.train({0})
-for layer in model.sublayers():
-    if type(layer).train is not paddle.nn.Layer.train:
-        layer.train({0})"""
 MODES = {
     "model": {
         **models(TREES[1:]),
@@ -54,14 +50,12 @@ method(
     "(model, before, mode=True)",
     SWITCHED.format("model.train($rest)"),
     {**MODES, "mode": FLAG},
-    fix=SWITCHED.format(_OVERRIDES.format("mode")),
 )
 method(
     "eval",
     "(model, before)",
     SWITCHED.format("model.eval()"),
     {**MODES, "before": {"is training mode": True, "is eval mode": False}},
-    fix=SWITCHED.format(_OVERRIDES.format("False")),
 )
 
 method(
@@ -103,16 +97,9 @@ method(
         "set_to_none": FLAG,
     },
     on_layer="$given(set_to_zero=not set_to_none)",
-    fix=CLEARED.format("model.zero_grad(set_to_none)"),
 )
 
 CAST = "returned = {}\nlist(model.state_dict().items()), returned is model"
-FLOATS_ONLY = """
-for x in (*model.parameters(), *model.buffers()):
-    if {1}x.is_floating_point():
-        x.data = x.detach().astype({0})
-list(model.state_dict().items()), True
-"""
 CAST_MODELS = ("integer buffer", "shared parameter", "frozen parameter")
 for name, dtype in {
     "half": "float16",
@@ -127,7 +114,6 @@ for name, dtype in {
         CAST.format("model.$name($rest)"),
         {"model": {**models(CAST_MODELS, start), "is float16": models((), "float16")["is nested"]}},
         on_layer=f'dtype="{dtype}"',
-        fix=FLOATS_ONLY.format(f'"{dtype}"', ""),
     )
 by_processor(
     "torch.nn.Module.bfloat16",
@@ -153,11 +139,6 @@ method(
     "(model, dst_type)",
     CAST.format("model.$name(dst_type)"),
     {"model": models(CAST_MODELS), "dst_type": [*DTYPES, edge(DType("complex64"))]},
-    fix="""
-    for x in (*model.parameters(), *model.buffers()):
-        x.data = x.detach().astype(dst_type)
-    list(model.state_dict().items()), True
-    """,
 )
 
 TO_MODELS = models(CAST_MODELS)
@@ -181,13 +162,8 @@ def to(draw: Draw) -> Call:
     )
 
 
-TO_FIX = FLOATS_ONLY.format("dtype", "dtype is not None and ").replace(
-    "\nfor", "model.to(device=device, blocking=not non_blocking)\nfor", 1
-)
-port("torch.nn.Module.to", "paddle.nn.Module.to", fix=TO_FIX)
 port(
     "torch.nn.Module.to",
     "paddle.nn.Layer.to",
     call=CAST.format("model.to($given(device, dtype, blocking=not non_blocking))"),
-    fix=TO_FIX,
 )

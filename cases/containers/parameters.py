@@ -48,20 +48,12 @@ port(
 )
 parameter.stop_gradient = not requires_grad"""
     ),
-    fix=TRAINED.format("paddle.nn.Parameter(data, requires_grad)"),
 )
 port(
-    PARAMETER[1],
+    PARAMETER,
     "mindspore.Parameter",
     call="""
     parameter, gradient = mindspore.Parameter(data, $rest), None
-    if trained:
-        gradient = mindspore.grad(lambda: (parameter * parameter).sum(), None, parameter)()
-    parameter, parameter.requires_grad, gradient
-    """,
-    fix="""
-    parameter, gradient = mindspore.Parameter(data, requires_grad=requires_grad), None
-    parameter.assign_value(data)  # Shares the memory of data.
     if trained:
         gradient = mindspore.grad(lambda: (parameter * parameter).sum(), None, parameter)()
     parameter, parameter.requires_grad, gradient
@@ -159,16 +151,3 @@ def parameter_dict(draw: Draw) -> Call:
     parameters = draw.pick("parameters", {**DICTS, "are left out": OMIT})
     menu = {"sets a new key": DICT_USES["sets a new key"]} if parameters is OMIT else DICT_USES
     return Call(parameters=parameters, use=draw.pick("use", menu))
-
-
-port(
-    "torch.nn.ParameterDict",
-    "paddle.nn.ParameterDict",
-    fix="""class ParameterDict(paddle.nn.ParameterDict):
-    def update(self, parameters):
-        # torch sorts the keys of a plain dict.
-        super().update(sorted(parameters.items()) if type(parameters) is dict else parameters)
-
-container = ParameterDict(parameters)"""
-    + HELD,
-)

@@ -225,7 +225,6 @@ port(
     call=SHARDED.format(
         SHARD.format("dataset, 1, num_replicas, rank, shuffle, $rest", "[at for (at,) in sampler]")
     ),
-    fix=SHARDED.format(OWN_SHARD),
 )
 recipe(DISTRIBUTED[1], "paddle", SHARDED.format(OWN_SHARD))
 port(

@@ -98,5 +98,4 @@ method(
         "keep_vars": FLAG,
     },
     on_layer="$given(destination, structured_name_prefix=prefix, keep_vars=keep_vars)",
-    fix=STATE.format("destination=destination, prefix=prefix, keep_vars=keep_vars"),
 )

@@ -16,7 +16,6 @@ from opdiff.declare import (
     extra,
     invalid,
     policy,
-    port,
 )
 
 from .common import HINGE, LOGITS, F, optional, reduction
@@ -100,39 +99,6 @@ def cross_entropy(draw: Draw) -> Call:
         reduction=reduction(draw),
         label_smoothing=draw.pick("label_smoothing", [OMIT, 0.0, 0.1, edge(1.0), invalid(1.5)]),
     )
-
-
-port(
-    "torch.nn.CrossEntropyLoss",
-    "mindspore.nn.CrossEntropyLoss",
-    fix="""
-    labels = target.astype(mindspore.int32) if target.dtype == mindspore.int64 else target
-    mindspore.nn.CrossEntropyLoss(weight, ignore_index, reduction, label_smoothing)(input, labels)
-    """,
-)
-# Paddle's own loss caps each term at 64, and counts ignored labels in the mean.
-CROSS_ENTROPY = """
-axis = min(1, input.ndim - 1)
-x = input.astype("float64").moveaxis(axis, -1)
-scale = paddle.ones(x.shape[-1:], "float64") if weight is None else weight.astype("float64")
-losses = (x.logsumexp(-1, keepdim=True) - x) * scale
-if target.is_floating_point():
-    loss = (losses * target.astype("float64").moveaxis(axis, -1)).sum(-1)
-    kept = counts = paddle.ones_like(loss)
-else:
-    labels = paddle.where(target == ignore_index, paddle.zeros_like(target), target)
-    loss = losses.take_along_axis(labels.unsqueeze(-1), -1).squeeze(-1)
-    kept = (target != ignore_index).astype("float64")
-    counts = kept * scale.gather(labels.flatten()).reshape(labels.shape)
-if label_smoothing:
-    loss = (1 - label_smoothing) * loss + label_smoothing * losses.mean(-1)
-loss = loss * kept
-if reduction != "none":
-    loss = loss.sum() / {"mean": counts.sum(), "sum": 1}[reduction]
-loss.astype(input.dtype)
-"""
-port(f"{F}.cross_entropy", "paddle.nn.functional.cross_entropy", fix=CROSS_ENTROPY)
-port("torch.nn.CrossEntropyLoss", "paddle.nn.CrossEntropyLoss", fix=CROSS_ENTROPY)
 
 
 @case(f"{F}.nll_loss", "(input, target, weight=None, ignore_index=-100, reduction='mean')")
@@ -269,13 +235,3 @@ def ctc(draw: Draw) -> Call:
         reduction=reduction(draw),
         zero_infinity=draw.flag("zero_infinity"),
     )
-
-
-port(
-    f"{F}.ctc_loss",
-    "mindspore.ops.ctc_loss",
-    fix="""
-    lengths = (input_lengths, target_lengths)
-    $api(log_probs, targets, *lengths, blank, reduction, zero_infinity)[0]
-    """,
-)

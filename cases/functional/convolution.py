@@ -114,32 +114,11 @@ for n in (1, 2, 3):
         (f"{F}.conv{n}d", f"torch.conv{n}d"),
         "(input, weight, bias=None, stride=1, padding=0, dilation=1, groups=1)",
     )(convolution(n))
-    port(
-        f"{F}.conv{n}d",
-        f"mindspore.ops.conv{n}d",
-        fix="""
-        pad_mode, padding = (padding, 0) if isinstance(padding, str) else ("pad", padding)
-        $api(input, weight, bias, stride, pad_mode, padding, dilation, groups)
-        """,
-    )
     case(
         f"{F}.conv_transpose{n}d",
         "(input, weight, bias=None, stride=1, padding=0, output_padding=0, groups=1, dilation=1)",
     )(convolution(n, transposed=True))
 
-# With "same", Paddle drops the dilation.
-port(
-    f"{F}.conv1d",
-    "paddle.nn.functional.conv1d",
-    fix="""
-    if padding == "same":
-        total = int(np.ravel(dilation)[0]) * (weight.shape[-1] - 1)
-        padding = [total // 2, total - total // 2]
-    x = input if input.ndim == 3 else input.unsqueeze(0)
-    y = $api(x, weight, bias, stride, padding, dilation, groups)
-    y if input.ndim == 3 else y.squeeze(0)
-    """,
-)
 
 BLOCKS = "kernel_size, dilation=1, padding=0, stride=1"
 

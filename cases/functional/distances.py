@@ -15,7 +15,6 @@ from opdiff.declare import (
     fills,
     invalid,
     policy,
-    port,
     shapes,
     symbol,
 )
@@ -66,29 +65,6 @@ def normalize(draw: Draw) -> Call:
         dim=draw.axis("dim", x.ndim, optional=True, tuples=True),
         eps=draw.pick("eps", [OMIT, 1e-6, 5.0, edge(0.0)]),
     )
-
-
-# Paddle also adds eps in the gradient of the norm, which is NaN at 0 for p below 1.
-port(
-    f"{F}.normalize",
-    "paddle.nn.functional.normalize",
-    fix="""
-    x = input.astype("complex128" if input.is_complex() else "float64")
-    sizes, axes = x.abs(), np.ravel(dim).tolist()
-
-    def power(t, exponent):  # With a gradient of 0 at 0.
-        at_zero = paddle.full_like(t, 0.0 if exponent > 0 else np.inf)
-        return paddle.where(t == 0, at_zero, (t + (t == 0).astype(t.dtype)) ** exponent)
-
-    if abs(p) == np.inf:
-        norm = (sizes.amax if p > 0 else sizes.amin)(axes, keepdim=True)
-    elif p == 0:
-        norm = (sizes != 0).astype("float64").sum(axes, keepdim=True)
-    else:
-        norm = power(power(sizes, p).sum(axes, keepdim=True), 1 / p)
-    (x / paddle.where(norm < eps, paddle.full_like(norm, eps), norm)).astype(input.dtype)
-    """,
-)
 
 
 @case(

@@ -47,9 +47,6 @@ def linear(draw: Draw) -> Call:
     return Call(input=x, weight=weight, bias=bias(draw, x.dtype, shape[0]))
 
 
-port(f"{F}.linear", "paddle.nn.functional.linear", fix="$api(input, weight.T, bias)")
-
-
 @case(f"{F}.bilinear", "(input1, input2, weight, bias=None)")
 def bilinear(draw: Draw) -> Call:
     x = draw.tensor("input1", dtype=dtypes.FLOATS, shape=shapes(1, 2, 3), values=SUMMED)
@@ -95,9 +92,6 @@ def one_hot(draw: Draw) -> Call:
     menu = {"is just enough": 5, "is more than needed": 131, "is left out": OMIT, "is -1": -1}
     classes = draw.pick("num_classes", {**menu, "is 0": invalid(0)})
     return Call(input=Tensor(positions(draw, 5), "int64"), num_classes=classes)
-
-
-port(f"{F}.one_hot", "paddle.nn.functional.one_hot", fix='$api(input, num_classes).astype("int64")')
 
 
 @case(
@@ -201,25 +195,3 @@ def attention(draw: Draw) -> Call:
         scale=draw.pick("scale", [OMIT, 1.0, 0.125, *[edge(0.0)] * (causal is not True)]),
         enable_gqa=gqa,
     )
-
-
-port(
-    f"{F}.scaled_dot_product_attention",
-    [f"paddle{surface}.nn.functional.scaled_dot_product_attention" for surface in ("", ".compat")],
-    fix="""
-    wide = "float64" if query.dtype == paddle.float64 else "float32"
-    q, k, v = (x.astype(wide) for x in (query, key, value))
-    if enable_gqa:
-        k, v = (x.repeat_interleave(q.shape[-3] // x.shape[-3], x.ndim - 3) for x in (k, v))
-    scale = q.shape[-1] ** -0.5 if scale is None else scale
-    scores = paddle.matmul(q, k, transpose_y=True) * paddle.to_tensor(scale, wide)
-    mask = paddle.ones(scores.shape[-2:]).tril().astype("bool") if is_causal else attn_mask
-    if mask is not None:
-        added = mask.astype(wide)
-        scores = scores + (added.log() if mask.dtype == paddle.bool else added)
-    sees = (scores != -np.inf).any(-1, keepdim=True)
-    shares = paddle.nn.functional.softmax(paddle.where(sees, scores, paddle.zeros_like(scores)))
-    shares = paddle.nn.functional.dropout(shares * sees.astype(wide), dropout_p)
-    paddle.matmul(shares, v).astype(query.dtype)
-    """,
-)

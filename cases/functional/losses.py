@@ -16,7 +16,6 @@ from opdiff.declare import (
     fills,
     invalid,
     policy,
-    port,
     recipe,
 )
 
@@ -68,28 +67,6 @@ def huber(draw: Draw) -> Call:
 def smooth_l1(draw: Draw) -> Call:
     beta = draw.pick("beta", [OMIT, 1.0, 0.5, 2.0, edge(0.0), invalid(-1.0)])
     return Call(**distance(draw).arguments, beta=beta)
-
-
-port(
-    f"{F}.smooth_l1_loss",
-    "paddle.nn.functional.smooth_l1_loss",
-    fix="$api(input, target, reduction, delta=beta, is_huber=False)",
-)
-port(
-    f"{F}.smooth_l1_loss",
-    "mindspore.ops.smooth_l1_loss",
-    fix="$api(input, target, beta, reduction)",
-)
-port(
-    "torch.nn.SmoothL1Loss",
-    "paddle.nn.SmoothL1Loss",
-    fix="paddle.nn.SmoothL1Loss(reduction, delta=beta, is_huber=False)(input, target)",
-)
-port(
-    "torch.nn.SmoothL1Loss",
-    "mindspore.nn.SmoothL1Loss",
-    fix="mindspore.nn.SmoothL1Loss(beta, reduction)(input, target)",
-)
 
 
 @case(
@@ -217,17 +194,3 @@ recipe(
     "paddle",
     '{"none": 0, "mean": 1, "elementwise_mean": 1, "sum": 2}[reduction]',
 )
-
-
-# Paddle's gradient is wrong at 0, and MindSpore's kernel keeps the size of an earlier call.
-WITH_LOGITS = """
-x, y = input.astype({lib}.float64), target.astype({lib}.float64)
-u = {ops}.where(x < 0, x, -x).exp()
-loss = {ops}.where(x < 0, -x, {ops}.zeros_like(x)) + 2 * (u / (2 + u)).atanh()  # -log(sigmoid(x))
-if pos_weight is not None:
-    loss = loss * (1 + (pos_weight.astype(x.dtype) - 1) * y)
-loss = (loss + (1 - y) * x) * (1 if weight is None else weight.astype(x.dtype))
-(loss if reduction == "none" else getattr(loss, reduction)()).astype(input.dtype)
-"""
-for lib, ops in (("mindspore", "mindspore.ops"), ("paddle", "paddle")):
-    port("torch.nn.BCEWithLogitsLoss", f"{lib}.*", fix=WITH_LOGITS.format(lib=lib, ops=ops))

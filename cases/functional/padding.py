@@ -94,47 +94,11 @@ def pad(draw: Draw) -> Call:
     )
 
 
-# MindSpore's padding kernels remember earlier calls, so this gathers the elements instead.
-GATHERED = """
-x = input
-for at in range(len(pad) // 2):
-    axis, left, right = x.ndim - 1 - at, pad[2 * at], pad[2 * at + 1]
-    n = x.shape[axis]
-    places = np.arange(-left, n + right)
-    if mode == "constant":
-        filler = mindspore.Tensor(np.full((*x.shape[:axis], 1, *x.shape[axis + 1 :]), value or 0))
-        x = mindspore.ops.cat([x, filler.astype(x.dtype)], axis)
-        places = np.where((places < 0) | (places >= n), n, places)
-    elif mode == "circular":
-        start, stop = max(-left, 0), n + min(right, 0)
-        places = start + (places - start) % (stop - start)
-    else:
-        mirrored = n - 1 - abs(n - 1 - abs(places))
-        places = {"reflect": mirrored, "replicate": places.clip(0, n - 1)}[mode]
-    x = mindspore.ops.gather(x, mindspore.Tensor(places), axis)
-x
-"""
-port(f"{F}.pad", "mindspore.ops.pad", fix=GATHERED)
 # It would swallow `value=` among its other keywords.
 port(
     f"{F}.pad",
     "mindspore.numpy.pad",
     call="$api(input, pad, $given(mode, constant_values=value or 0))",
-    fix=GATHERED,
-)
-# torch crops before it wraps around, and Paddle afterwards.
-port(
-    f"{F}.pad",
-    ("paddle.nn.functional.pad", "paddle.compat.nn.functional.pad"),
-    fix="""
-    x, pad = input, list(pad)
-    if mode == "circular" and min(pad) < 0:
-        axes = [x.ndim - 1 - at for at in range(len(pad) // 2)]
-        ends = [x.shape[axis] + min(right, 0) for axis, right in zip(axes, pad[1::2])]
-        x = paddle.slice(x, axes, [max(-left, 0) for left in pad[::2]], ends)
-        pad = [max(n, 0) for n in pad]
-    paddle.compat.nn.functional.pad(x, pad, mode, value or 0)
-    """,
 )
 
 

@@ -73,22 +73,6 @@ port(
     ("paddle.nn.AvgPool2D", "paddle.compat.nn.AvgPool2d"),
     prescribed="paddle.nn.AvgPool2D(kernel_size, stride, padding, ceil_mode, "
     "not count_include_pad, divisor_override)(input)",
-    fix="""
-    given = (kernel_size, stride or kernel_size, padding)
-    kernel, steps, pads = (np.broadcast_to(n, 2).tolist() for n in given)
-    sides, counts = [], []
-    for n, k, step, pad in zip(input.shape[-2:], kernel, steps, pads):
-        starts = np.arange(-pad, min(n + pad - k + (step if ceil_mode else 1), n), step)
-        margin = pad if count_include_pad else 0
-        counts.append(np.minimum(starts + k, n + margin) - np.maximum(starts, -margin))
-        sides = [pad, max(int(starts[-1]) + k - n, 0), *sides]
-    x = input if input.ndim == 4 else input.unsqueeze(0)
-    x = paddle.nn.functional.pad(x.astype("float64"), sides)
-    y = paddle.nn.functional.avg_pool2d(x, kernel, steps, divisor_override=1)
-    y = y if input.is_floating_point() else y.round()
-    y = y / paddle.to_tensor(divisor_override or np.outer(*counts), "float64")
-    (y if input.ndim == 4 else y.squeeze(0)).astype(input.dtype)
-    """,
 )
 
 

@@ -106,61 +106,6 @@ def interpolate(draw: Draw) -> Call:
     return Call(**given, recompute_scale_factor=recompute, antialias=antialias)
 
 
-# Each axis in turn. numpy only lays out the positions and weights.
-RESIZED = """
-sides = np.array(input.shape[2:])
-sizes = (sides * scale_factor).astype(int) if size is None else np.broadcast_to(size, sides.shape)
-by_sizes = size is not None or recompute_scale_factor
-steps = sides / sizes if by_sizes else 1 / np.broadcast_to(scale_factor, sides.shape)
-if mode == "nearest":
-    y = input
-    for axis, (n, m, step) in enumerate(zip(sides, sizes, steps), 2):
-        if input.ndim == 4 and sum(sizes) <= 128 and m in (n, 2 * n):
-            step = n / m  # torch's kernel for small images ignores the factor here.
-        places = (np.arange(m, dtype="float32") * np.float32(step)).astype(int).clip(max=n - 1)
-        y = {gather}(y, {tensor}(places), axis)
-elif mode in ("linear", "bicubic") and not antialias:
-    y = input.astype({lib}.float64)
-    for axis, (n, m, step) in enumerate(zip(sides, sizes, steps), 2):
-        step = 1 if mode == "linear" and m == n else step
-        at = np.linspace(0, n - 1, m) if align_corners else (np.arange(m) + 0.5) * step - 0.5
-        taps = np.arange(-2, n + 2)
-        d = abs(taps[:, None] - at).clip(max=2)
-        cubic = np.where(d < 1, (1.25 * d - 2.25) * d * d + 1, -0.75 * (d - 1) * (d - 2) ** 2)
-        shares = np.zeros((n, m))
-        np.add.at(shares, taps.clip(0, n - 1), cubic if mode == "bicubic" else (1 - d).clip(0))
-        y = (y.swapaxes(axis, -1).unsqueeze(-1) * {tensor}(shares)).sum(-2).swapaxes(axis, -1)
-    y = y.astype(input.dtype)
-else:
-    more = dict(antialias=True) if antialias else dict()
-    more["recompute_scale_factor"] = recompute_scale_factor
-    y = {interpolate}(input, size, scale_factor, mode, {corners}, **more)
-y
-"""
-port(
-    f"{F}.interpolate",
-    ("mindspore.ops.interpolate", "mindspore.mint.nn.functional.interpolate"),
-    fix=RESIZED.format(
-        lib="mindspore",
-        tensor="mindspore.Tensor",
-        gather="mindspore.ops.gather",
-        interpolate="mindspore.ops.interpolate",
-        corners="align_corners",
-    ),
-)
-port(
-    f"{F}.interpolate",
-    "paddle.nn.functional.interpolate",
-    fix=RESIZED.format(
-        lib="paddle",
-        tensor="paddle.to_tensor",
-        gather="paddle.gather",
-        interpolate="$api",
-        corners="bool(align_corners)",
-    ),
-)
-
-
 @case(f"{F}.upsample_nearest", f"({EXTENT})", policy=INTERPOLATED)
 def upsample_nearest(draw: Draw) -> Call:
     x = picture(draw, "nearest")
@@ -222,30 +167,6 @@ def grid_sample(draw: Draw) -> Call:
     )
 
 
-port(
-    f"{F}.grid_sample",
-    "paddle.nn.functional.grid_sample",
-    fix="$api(input, grid, mode, padding_mode, align_corners=bool(align_corners))",
-)
-# In float64 MindSpore rounds a tie away from zero, so it is given the pixels' centres.
-port(
-    f"{F}.grid_sample",
-    ("mindspore.ops.grid_sample", "mindspore.mint.nn.functional.grid_sample"),
-    fix="""
-    points, corners = grid, bool(align_corners)
-    if mode == "nearest" and grid.dtype == mindspore.float64:
-        sides = mindspore.Tensor(input.shape[:1:-1], grid.dtype)
-        span, low = (sides - 1, 0.0) if corners else (sides, -0.5)
-        at = (mindspore.ops.stop_gradient(grid) + 1) * span / 2
-        if padding_mode == "reflection":
-            at = span - (at.abs() % (2 * span).clamp(min=1) - span).abs()
-            padding_mode = "border"
-        points, corners = (2 * (at + low).round() + 1) / sides - 1, False
-    $api(input, points, mode, padding_mode, corners)
-    """,
-)
-
-
 @case(f"{F}.affine_grid", "(theta, size, align_corners=None)", policy=INTERPOLATED)
 def affine_grid(draw: Draw) -> Call:
     menu = {
@@ -269,10 +190,3 @@ def affine_grid(draw: Draw) -> Call:
         size=draw.pick("size", {"is a tuple": size, "is a list": list(size)}),
         align_corners=draw.pick("align_corners", [False, True, OMIT]),
     )
-
-
-port(
-    f"{F}.affine_grid",
-    "paddle.nn.functional.affine_grid",
-    fix="$api(theta, list(size), align_corners=bool(align_corners))",
-)

@@ -51,15 +51,4 @@ port(
     layer = softmax
     layer(input, target)
     """,
-    fix="""
-    softmax = $api(in_features, n_classes, cutoffs, div_value=div_value, head_bias=head_bias)
-    for i, pair in enumerate(softmax.tail_weights):
-        for j, weight in enumerate(pair):
-            softmax.add_parameter(f"tail_{i}_{j}", weight)
-    for weight in softmax.parameters():
-        bound = (weight.shape[0] if weight.ndim > 1 else in_features) ** -0.5
-        paddle.nn.initializer.Uniform(-bound, bound)(weight)
-    layer = softmax
-    layer(input, target)
-    """,
 )

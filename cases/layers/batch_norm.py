@@ -22,37 +22,6 @@ SHAPES: dict[int, dict[str, Any]] = {
 }
 ANY_RANK = {"is 4-d": (2, 3, 5), "is 2-d": (5,), "is 3-d": (3, 5), "is 5-d": (2, 2, 3, 2)}
 
-PADDLE_FIX = """
-class BatchNorm(paddle.nn.BatchNorm2D):
-    rate, tracks, batches = momentum, track_running_stats, 0
-
-    def forward(self, x):
-        normalise = paddle.nn.functional.batch_norm
-        shared = dict(weight=self.weight, bias=self.bias, epsilon=self._epsilon)
-        if self.tracks and not self.training:
-            return normalise(x, self._mean, self._variance, **shared)
-        # With a momentum of 0, these two receive the batch's own statistics.
-        mean, biased = paddle.zeros_like(self._mean), paddle.zeros_like(self._mean)
-        y = normalise(x, mean, biased, training=True, momentum=0.0, **shared)
-        self.batches += 1
-        rate, n = 1 / self.batches if self.rate is None else self.rate, x.size // x.shape[1]
-        self._mean.set_value((1 - rate) * self._mean + rate * mean)
-        self._variance.set_value((1 - rate) * self._variance + rate * n / (n - 1) * biased)
-        return y
-
-layer = BatchNorm(num_features, epsilon=eps, weight_attr=affine, bias_attr=affine)
-layer(input)
-"""
-MINDSPORE_FIX = """
-layer = $api(
-    num_features, eps, 1.0 - momentum, affine,
-    use_batch_statistics=None if track_running_stats else True,
-).set_train()
-# Statistics that are stored in float16 are never updated.
-for parameter in layer.get_parameters():
-    parameter.set_dtype(mindspore.float32)
-layer(input)
-"""
 
 AFFINE = "weight_attr=affine, bias_attr=affine"
 # Paddle's pages prescribe use_global_stats=False for track_running_stats=True, and the reverse.
@@ -85,11 +54,10 @@ for n in (1, 2, 3):
         api,
         f"paddle.nn.BatchNorm{n}D",
         call=paddle_call("num_features", "momentum=momentum", TRACKING),
-        fix=PADDLE_FIX,
         weights=PADDLE,
     )
     names = MINDSPORE_3D if n == 3 else MINDSPORE
-    port(api, f"mindspore.nn.BatchNorm{n}d", fix=MINDSPORE_FIX, weights=names)
+    port(api, f"mindspore.nn.BatchNorm{n}d", weights=names)
 
     case(
         lazy_api,
@@ -103,7 +71,6 @@ for n in (1, 2, 3):
         lazy_api,
         f"paddle.nn.BatchNorm{n}D",
         call=paddle_call("input.shape[1]", CONVERTED, TRACKING),
-        fix=f"num_features = input.shape[1]\n{PADDLE_FIX}",
         weights=PADDLE,
     )
 
@@ -137,7 +104,6 @@ port(
     layer = Norm(num_features, $given(epsilon=eps, {AFFINE}, {CONVERTED}), $rest)
     layer(input)
     """,
-    fix=PADDLE_FIX,
     weights=PADDLE,
 )
 
@@ -152,7 +118,7 @@ port(
     call=paddle_call("num_features", CONVERTED, TRACKING),
     weights=PADDLE,
 )
-port(SYNC, "mindspore.nn.SyncBatchNorm", fix=MINDSPORE_FIX, weights=MINDSPORE)
+port(SYNC, "mindspore.nn.SyncBatchNorm", weights=MINDSPORE)
 
 
 # The converted layer is inspected and not called, since Paddle's has no kernel for the CPU.

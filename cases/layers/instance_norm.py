@@ -35,34 +35,6 @@ def paddle_call(size: str) -> str:
     return f"layer = $api({size}, $given({given}), $rest)\nlayer(input)"
 
 
-def paddle_fix(rank: int) -> str:
-    return f"""
-class InstanceNorm($api):
-    rate, tracks = momentum, track_running_stats
-
-    def forward(self, x):
-        if x.ndim == {rank + 1}:
-            return self.forward(x[None])[0]
-        if self.tracks and not self.training:
-            return paddle.nn.functional.batch_norm(
-                x, self.running_mean, self.running_var, self.scale, self.bias, epsilon=self._epsilon
-            )
-        if self.tracks:
-            rows = x.detach().flatten(2)
-            self.running_mean.lerp_(rows.mean(2).mean(0), self.rate)
-            variances = (rows - rows.mean(2, keepdim=True)).square().sum(2) / (rows.shape[2] - 1)
-            self.running_var.lerp_(variances.mean(0), self.rate)
-        return super().forward(x)
-
-norm = InstanceNorm(num_features, eps, weight_attr=affine, bias_attr=affine)
-if track_running_stats:
-    norm.register_buffer("running_mean", paddle.zeros([num_features]))
-    norm.register_buffer("running_var", paddle.ones([num_features]))
-layer = norm
-layer(input)
-"""
-
-
 for n in (1, 2, 3):
     api, lazy_api = f"torch.nn.InstanceNorm{n}d", f"torch.nn.LazyInstanceNorm{n}d"
     paddle_api = f"paddle.nn.InstanceNorm{n}D"
@@ -73,7 +45,7 @@ for n in (1, 2, 3):
         weights=True,
         uses=Use,
     )(instance_norm(n))
-    port(api, paddle_api, call=paddle_call("num_features"), fix=paddle_fix(n), weights=PADDLE)
+    port(api, paddle_api, call=paddle_call("num_features"), weights=PADDLE)
     port(api, f"mindspore.nn.InstanceNorm{n}d", weights=Weights(MINDSPORE_NAMES))
 
     case(
@@ -84,10 +56,4 @@ for n in (1, 2, 3):
         weights=True,
         uses=LAZY_USES,
     )(instance_norm(n, lazy=True))
-    port(
-        lazy_api,
-        paddle_api,
-        call=paddle_call("input.shape[1]"),
-        fix=f"num_features = input.shape[1]\n{paddle_fix(n)}",
-        weights=PADDLE,
-    )
+    port(lazy_api, paddle_api, call=paddle_call("input.shape[1]"), weights=PADDLE)

@@ -52,14 +52,6 @@ port(
     layer = $api(shape, axis, axis, $given(epsilon=eps), $rest)
     layer(input)
     """,
-    fix="""
-    shape = [normalized_shape] if isinstance(normalized_shape, int) else normalized_shape
-    axis = -1 if len(shape) == 1 else input.ndim - len(shape)
-    layer = $api(shape, axis, axis, epsilon=eps)
-    layer.gamma.requires_grad = elementwise_affine
-    layer.beta.requires_grad = elementwise_affine and bias
-    layer(input)
-    """,
 )
 
 
@@ -90,22 +82,3 @@ def group_norm(draw: Draw) -> Call:
 
 
 port("torch.nn.GroupNorm", "mindspore.nn.GroupNorm", weights=MINDSPORE)
-# Paddle's kernel loses a small variance beside a large mean, and needs weights for its gradient.
-port(
-    "torch.nn.GroupNorm",
-    "paddle.nn.GroupNorm",
-    fix="""
-    class GroupNorm($api):
-        def forward(self, x):
-            groups = x.astype("float64").reshape([len(x), self._num_groups, -1])
-            centred = groups - groups.mean(-1, keepdim=True)
-            y = centred / (centred.square().mean(-1, keepdim=True) + self._epsilon).sqrt()
-            y = y.reshape(x.shape).astype(x.dtype)
-            if self.weight is None:
-                return y
-            return (y.moveaxis(1, -1) * self.weight + self.bias).moveaxis(-1, 1)
-
-    layer = GroupNorm(num_groups, num_channels, eps, affine=affine)
-    layer(input)
-    """,
-)

@@ -20,11 +20,6 @@ from ..functional.common import SUMMED
 
 BIAS = {"bias": ("has_bias", "bias_attr")}
 TRANSPOSED = Weights({"weight": "weight.T"})
-_PADDLE_LINEAR = """
-uniform = paddle.nn.initializer.Uniform(-(in_features**-0.5), in_features**-0.5)
-layer = $api(in_features, out_features, uniform, bias and uniform)
-layer(input)
-"""
 
 
 def batch_axes(draw: Draw, name: str) -> Shape:
@@ -55,18 +50,7 @@ def linear(draw: Draw) -> Call:
     return Call(in_features=width, **projection(draw, width, given))
 
 
-port("torch.nn.Linear", "paddle.nn.Linear", weights=TRANSPOSED, fix=_PADDLE_LINEAR)
-port(
-    "torch.nn.Linear",
-    "paddle.compat.nn.Linear",
-    fix="""
-    linear = $api(in_features, out_features, bias)
-    for weight in linear.parameters():
-        paddle.nn.initializer.Uniform(-(in_features**-0.5), in_features**-0.5)(weight)
-    layer = linear
-    layer(input)
-    """,
-)
+port("torch.nn.Linear", "paddle.nn.Linear", weights=TRANSPOSED)
 
 
 @case("torch.nn.LazyLinear", "(out_features, bias=True)(input)", weights=True)
@@ -83,7 +67,12 @@ port(
     layer = $api(input.shape[-1], out_features, $given(bias_attr=bias))
     layer(input)
     """,
-    fix=f"in_features = input.shape[-1]{_PADDLE_LINEAR}",
+    fix="""
+    in_features = input.shape[-1]
+    uniform = paddle.nn.initializer.Uniform(-(in_features**-0.5), in_features**-0.5)
+    layer = $api(in_features, out_features, uniform, bias and uniform)
+    layer(input)
+    """,
 )
 
 

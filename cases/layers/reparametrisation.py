@@ -52,10 +52,6 @@ SPECTRAL_NORM = Weights(
     },
     spare=COMPUTED,
 )
-TURNED = """
-# Paddle stores the weight of a Linear layer transposed.
-if isinstance(module, paddle.nn.Linear) and name == "weight" and dim in (0, 1):
-    dim = 1 - dim"""
 
 
 def module(draw: Draw) -> Any:
@@ -84,7 +80,6 @@ port(
     (f"{UTILS}.weight_norm", f"{UTILS}.parametrizations.weight_norm"),
     "paddle.nn.utils.weight_norm",
     call=held("paddle", "$api(module, $given(name, dim))"),
-    fix=TURNED + held("paddle", "$api(module, name, dim)"),
     weights=WEIGHT_NORM,
 )
 
@@ -131,7 +126,6 @@ port(
     f"{UTILS}.spectral_norm",
     "paddle.nn.utils.spectral_norm",
     call=held("paddle", "$api(module, $rest)"),
-    fix=TURNED + held("paddle", "$api(module, name, n_power_iterations, eps, dim)"),
     weights=SPECTRAL_NORM,
 )
 port(

@@ -54,26 +54,6 @@ layer(input, output_size)
 """
 
 
-def mindspore_fix(rank: int) -> str:
-    return f"""
-class ConvTranspose($api):
-    steps, starts = np.broadcast_to(stride, {rank}), np.broadcast_to(padding, {rank})
-    surplus = np.multiply(dilation, np.subtract(kernel_size, 1)) + 1 - 2 * starts + output_padding
-
-    def construct(self, x, output_size=None):
-        sizes = output_size or (np.array(x.shape[2:]) - 1) * self.steps + self.surplus
-        # Compute more than is needed, and cut torch's part out of it.
-        full = super().construct(mindspore.ops.pad(x, (0, max(self.dilation)) * {rank}))
-        return full[(..., *(slice(int(at), int(at + n)) for at, n in zip(self.starts, sizes)))]
-
-layer = ConvTranspose(
-    in_channels, out_channels, kernel_size, stride, "pad",
-    dilation=dilation, group=groups, has_bias=bias,
-)
-layer(input, output_size)
-"""
-
-
 MINDSPORE_CALL = """
 layer = $api(
     in_channels, out_channels, kernel_size,
@@ -86,8 +66,7 @@ layer(input, $given(output_size))
 for n in (1, 2, 3):
     api, lazy_api = f"torch.nn.ConvTranspose{n}d", f"torch.nn.LazyConvTranspose{n}d"
     case(api, f"(in_channels, {PARAMETERS}", weights=True, constants=CONSTANTS)(transposed(n))
-    port(api, f"paddle.nn.Conv{n}DTranspose", fix=paddle_fix(n))
-    port(api, f"mindspore.nn.Conv{n}dTranspose", call=MINDSPORE_CALL, fix=mindspore_fix(n))
+    port(api, f"mindspore.nn.Conv{n}dTranspose", call=MINDSPORE_CALL)
 
     case(lazy_api, f"({PARAMETERS}", weights=True, constants=CONSTANTS)(transposed(n, lazy=True))
     channels = f"in_channels = input.shape[{-n - 1}]"

@@ -51,24 +51,8 @@ def gather(draw: Draw) -> Call:
 
 
 # No table lists these two, so porters take them for torch's gather. They are TensorFlow's.
-GATHER_D = "mindspore.ops.gather_d(input, dim, index)"
-port(
-    "torch.gather",
-    "mindspore.ops.gather",
-    call="mindspore.ops.gather(input, index, dim)",
-    fix=GATHER_D,
-)
-port("torch.gather", "mindspore.Tensor.gather", call="input.gather(index, axis=dim)", fix=GATHER_D)
-port(
-    "torch.gather",
-    "paddle.take_along_axis",
-    fix="paddle.take_along_axis(input, index, dim, broadcast=False)",
-)
-port(
-    "torch.Tensor.gather",
-    "paddle.Tensor.take_along_axis",
-    fix="input.take_along_axis(index, dim, broadcast=False)",
-)
+port("torch.gather", "mindspore.ops.gather", call="mindspore.ops.gather(input, index, dim)")
+port("torch.gather", "mindspore.Tensor.gather", call="input.gather(index, axis=dim)")
 
 
 @case("torch.take_along_dim", "(input, indices, dim=None)", policy=policy.EXACT)

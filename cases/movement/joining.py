@@ -14,7 +14,6 @@ from opdiff.declare import (
     edge,
     invalid,
     policy,
-    port,
     shapes,
 )
 
@@ -179,16 +178,6 @@ def meshgrid(draw: Draw) -> Call:
     )
     indexing = draw.pick("indexing", ["ij", OMIT, "xy", invalid("yx")])
     return Call(tensors=separately(draw, items, or_list=True), indexing=indexing)
-
-
-port(
-    "torch.meshgrid",
-    ("mindspore.ops.meshgrid", "mindspore.numpy.meshgrid"),
-    fix="""
-    vectors = tensors if isinstance(tensors, (list, tuple)) else [tensors]
-    mindspore.ops.meshgrid(*vectors, indexing=indexing or "ij")
-    """,
-)
 
 
 @case("torch.cartesian_prod", "(tensors)", policy=policy.EXACT)

@@ -27,28 +27,6 @@ def masked_fill(draw: Draw) -> Call:
     return Call(input=x, mask=selector, value=fill_value(draw, "value", x))
 
 
-# Paddle gives no gradient to a tensor that it fills with.
-FILLED = """
-filler = value if isinstance(value, paddle.Tensor) else paddle.to_tensor(np.array(value))
-y = paddle.where(mask, filler.astype(input.dtype), input.clone())
-"""
-port("torch.Tensor.masked_fill", "paddle.Tensor.masked_fill", fix=f"{FILLED}y")
-port(
-    "torch.Tensor.masked_fill_",
-    "paddle.Tensor.masked_fill_",
-    fix=f"{FILLED}paddle.assign(y, output=input)",
-)
-# MindSpore takes a Python float through float32.
-port(
-    "torch.Tensor.masked_fill",
-    "mindspore.Tensor.masked_fill",
-    fix="""
-    filler = value if isinstance(value, mindspore.Tensor) else mindspore.Tensor(np.array(value))
-    mindspore.ops.where(mask, filler.astype(input.dtype), input)
-    """,
-)
-
-
 @case("torch.masked_scatter", "(input, mask, source)", policy=policy.EXACT)
 def masked_scatter(draw: Draw) -> Call:
     x = masked(draw, "input")

@@ -117,9 +117,6 @@ def permuting(api: str, spread: bool = False) -> None:
 
 permuting("torch.permute")
 permuting("torch.Tensor.permute", spread=True)
-port(
-    "torch.Tensor.permute", "paddle.Tensor.transpose", fix="input.permute(np.ravel(dims).tolist())"
-)
 
 
 @case(("torch.movedim", "torch.moveaxis"), "(input, source, destination)", policy=policy.EXACT)
@@ -147,7 +144,6 @@ def flipping(api: str, spread: bool = False) -> None:
 
 flipping("torch.flip")
 flipping("torch.Tensor.flip", spread=True)
-port("torch.Tensor.flip", "paddle.Tensor.flip", fix="input.flip(np.ravel(dims).tolist())")
 
 
 @case("torch.roll", "(input, shifts, dims=None)", policy=policy.EXACT)

@@ -77,18 +77,6 @@ def expand_as(draw: Draw) -> Call:
     return Call(input=x, other=draw.plain("other", draw.partner_dtype("other", x), shape))
 
 
-# Paddle's expand copies. Its as_strided gives the view, but does not add up the gradient.
-EXPANDED = """
-y = input.expand({})
-if input.stop_gradient and y.size:  # A tensor that needs a gradient still gets a copy.
-    strides = [0 if n == 1 else step for n, step in zip(input.shape, input.strides)]
-    y = input.as_strided(y.shape, [0] * (y.ndim - input.ndim) + strides, input.offset)
-y
-"""
-port("torch.Tensor.expand", "paddle.Tensor.expand", fix=EXPANDED.format("np.ravel(size).tolist()"))
-port("torch.Tensor.expand_as", "paddle.Tensor.expand_as", fix=EXPANDED.format("other.shape"))
-
-
 def tiling(api: str, name: str, spread: bool = False, pads: bool = True) -> None:
     """With `pads`, torch takes fewer counts than the tensor has axes."""
 
@@ -114,7 +102,7 @@ tiling("torch.Tensor.tile", "dims", spread=True)
 tiling("torch.Tensor.repeat", "repeats", spread=True, pads=False)
 port(
     "torch.Tensor.repeat",
-    ("mindspore.Tensor.tile", "paddle.Tensor.tile"),
+    "mindspore.Tensor.tile",
     fix="input.tile(tuple(np.ravel(repeats).tolist()))",
 )
 

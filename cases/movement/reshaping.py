@@ -16,7 +16,6 @@ from opdiff.declare import (
     edge,
     invalid,
     policy,
-    port,
     recipe,
 )
 
@@ -95,13 +94,6 @@ def flatten(draw: Draw) -> Call:
     start = passed(draw, "start_dim", draw.axis("start_dim", x.ndim, optional=True))
     end = draw.axis("end_dim", x.ndim, optional=True, first=-1)
     return Call(input=x, start_dim=start, end_dim=end)
-
-
-port(
-    "torch.flatten",
-    "mindspore.ops.flatten",
-    fix="mindspore.ops.flatten(input, start_dim=start_dim, end_dim=end_dim)",
-)
 
 
 @case("torch.ravel", "(input)", policy=policy.EXACT)

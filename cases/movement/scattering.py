@@ -120,24 +120,6 @@ def scatter_reduce(draw: Draw) -> Call:
 
 port(
     "torch.scatter",
-    "paddle*.put_along_axis*",
-    fix="$api(input, index, src, dim, reduce or 'assign', broadcast=False)",
-)
-port(
-    "torch.Tensor.scatter_",
-    "mindspore.ops.tensor_scatter_elements",
-    fix="""
-    if isinstance(src, mindspore.Tensor):
-        updates = src[tuple(slice(n) for n in index.shape)]
-    else:
-        updates = mindspore.Tensor(np.full(index.shape, src)).astype(input.dtype)
-    reduction = {None: "none", "add": "add", "multiply": "mul"}[reduce]
-    input[...] = $api(input, index, updates, dim, reduction)
-    input
-    """,
-)
-port(
-    "torch.scatter",
     "paddle.scatter_nd_add",
     call="""
     x, index = paddle.atleast_1d(input), paddle.atleast_1d(index)
@@ -158,21 +140,11 @@ port(
     x.reshape(input.shape)
     """,
 )
-port(
-    "torch.scatter_add",
-    "paddle*.put_along_axis*",
-    call="$api(input, index, src, dim, 'add')",
-    fix="$api(input, index, src, dim, 'add', broadcast=False)",
-)
+port("torch.scatter_add", "paddle*.put_along_axis*", call="$api(input, index, src, dim, 'add')")
 port(
     "torch.scatter_add",
     "mindspore.ops.tensor_scatter_elements",
     call="$api(input, index, src, dim, reduction='add')",
-)
-port(
-    "torch.scatter_reduce",
-    "paddle*.put_along_axis",
-    fix="paddle.scatter_reduce(input, dim, index, src, reduce, include_self=include_self)",
 )
 
 

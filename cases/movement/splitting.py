@@ -89,29 +89,6 @@ def splitting(api: str, first: str, second: str) -> None:
 splitting("torch.split", "tensor", "split_size_or_sections")
 splitting("torch.Tensor.split", "input", "split_size")
 
-# Paddle's split and chunk copy, and its slices are views.
-SLICED = """
-length, sizes = {x}.shape[dim], {sizes}
-if isinstance(sizes, int):
-    sizes = [min(sizes, length - start) for start in range(0, max(length, 1), sizes)]
-ends = np.cumsum(sizes).tolist()
-tuple(paddle.slice({x}, [dim % {x}.ndim], [end - n], [end]) for n, end in zip(sizes, ends))
-"""
-CHUNKED = SLICED.format(x="input", sizes="-(-input.shape[dim] // chunks) or [0] * chunks")
-port("torch.chunk", "paddle.chunk", fix=CHUNKED)
-port("torch.Tensor.chunk", "paddle.Tensor.chunk", fix=CHUNKED)
-port(
-    "torch.split",
-    ("paddle.split", "paddle.compat.split"),
-    fix=SLICED.format(x="tensor", sizes="split_size_or_sections"),
-)
-port("torch.Tensor.split", "paddle.Tensor.split", fix=SLICED.format(x="input", sizes="split_size"))
-port(
-    "torch.split",
-    "mindspore.numpy.split",
-    fix="mindspore.ops.split(tensor, split_size_or_sections, dim)",
-)
-
 
 @case("torch.split_with_sizes", "(input, split_sizes, dim=0)", policy=policy.EXACT)
 def split_with_sizes(draw: Draw) -> Call:
@@ -200,7 +177,6 @@ port(
     start += input.shape[dim] if start < 0 else 0
     paddle.slice(input, axes=[dim], starts=[start], ends=[start + length])
     """,
-    fix="paddle.narrow(input, dim, start, length)",
 )
 recipe(
     ("torch.narrow_copy", "torch.Tensor.narrow_copy"),

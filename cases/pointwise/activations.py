@@ -26,7 +26,7 @@ from opdiff.declare import (
 )
 
 from .special import CANCELLING, FLUSH
-from .unary import EXP_LIMITS, beside, operand, points, scattered, widened
+from .unary import EXP_LIMITS, beside, operand, points, scattered
 
 F = "torch.nn.functional"
 _SYNONYMS = {
@@ -134,57 +134,6 @@ activation(
 )
 exclude(f"{F}.log_sigmoid", "The table misspells logsigmoid: torch has no function of this name.")
 
-port(
-    f"{F}.relu",
-    "paddle.nn.functional.relu",
-    fix="""
-    y = paddle.where(input < 0, paddle.zeros_like(input), input)
-    paddle.assign(y, output=input) if inplace else y
-    """,
-)
-_GELU = """\
-if approximate == "tanh":
-    share = mindspore.ops.sigmoid((8 / np.pi) ** 0.5 * (x + 0.044715 * x * x * x))
-else:
-    share = mindspore.ops.erfc(-x * 0.5**0.5) / 2
-(x * share)"""
-port(f"{F}.gelu", "mindspore.ops.gelu", fix=widened(_GELU))
-port(
-    f"{F}.silu",
-    "paddle.nn.functional.silu",
-    fix="""
-    x = input.astype("complex128" if input.is_complex() else "float64").clone()
-    y = (x * paddle.nn.functional.sigmoid(x)).astype(input.dtype)
-    paddle.assign(y, output=input) if inplace else y
-    """,
-)
-port(
-    f"{F}.silu",
-    ("mindspore.ops.silu", "mindspore.mint.nn.functional.silu"),
-    fix=widened("y = (x * mindspore.ops.sigmoid(x))", copied=True)
-    + "\nif inplace:\n    input[...] = y\ninput if inplace else y",
-)
-# Both targets take log(1 + u), which loses a small u. So does MindSpore's log1p.
-_SOFTPLUS = """\
-x = input.astype({lib}.float64)
-z = x * beta
-u = {ops}.where(z > 0, -z, z).exp()
-y = ({ops}.where(z > 0, z, {ops}.zeros_like(z)) + {log1p}) / beta
-y = {ops}.where(z > threshold, x, y)
-"""
-port(
-    f"{F}.softplus",
-    ("mindspore.ops.softplus", "mindspore.mint.nn.functional.softplus"),
-    fix=_SOFTPLUS.format(lib="mindspore", ops="mindspore.ops", log1p="2 * (u / (2 + u)).atanh()")
-    + "y.astype(input.dtype)",
-)
-port(
-    f"{F}.softplus",
-    "paddle.nn.functional.softplus",
-    fix=_SOFTPLUS.format(lib="paddle", ops="paddle", log1p="u.log1p()")
-    + f"{FLUSH.format('input.dtype')}\ny.astype(input.dtype)",
-)
-
 
 @case(f"{F}.prelu", "(input, weight)")
 def prelu(draw: Draw) -> Call:
@@ -284,26 +233,13 @@ normalising(
 
 _AXIS = "axis = (0 if input.ndim in (0, 1, 3) else 1) if dim is None else dim"
 # Paddle's own softmax never falls below exp(-64) of the largest element, even under a mask.
-_SOFTMAX = f"""\
+_SOFTMIN = f"""\
 {_AXIS}
 x = input if dtype is None else input.astype(dtype)
-y = {{sign}}x.astype("float64")
+y = -x.astype("float64")
 y = paddle.exp(y - y.max(axis, keepdim=True)) if y.size else y
 y = y / y.sum(axis, keepdim=True)
 {FLUSH.format("x.dtype")}
 y.astype(x.dtype)"""
-port(f"{F}.softmax", "paddle*.softmax", fix=_SOFTMAX.format(sign=""))
-for name in (f"{F}.softmax", "torch.softmax"):
-    port(
-        name,
-        "mindspore*.softmax",
-        fix=f"""
-        {_AXIS}
-        x = input if dtype is None else input.astype(dtype)
-        y = x.astype(mindspore.float64)
-        y = (y - mindspore.ops.stop_gradient(y).amax(axis, True)).exp()
-        (y / y.sum(axis, keepdims=True)).astype(x.dtype)
-        """,
-    )
 port(f"{F}.softmin", "paddle.nn.functional.softmax", call=f"{_AXIS}\n$api(-input, axis, dtype)")
-recipe(f"{F}.softmin", "paddle", _SOFTMAX.format(sign="-"))
+recipe(f"{F}.softmin", "paddle", _SOFTMIN)

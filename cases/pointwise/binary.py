@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from opdiff.declare import OMIT, Call, Draw, case, dtypes, edge, fills, policy, port, recipe
+from opdiff.declare import OMIT, Call, Draw, case, dtypes, edge, fills, policy, recipe
 
 from .operands import (
     FEW_NUMBERS,
@@ -19,7 +19,6 @@ from .operands import (
     TRAPS,
     Numbers,
     Operands,
-    promoted,
 )
 
 
@@ -73,21 +72,6 @@ binary("torch.floor_divide", operands=REAL_DIVISION)
 binary("torch.fmod", operands=REAL_DIVISION)
 binary("torch.remainder", operands=REAL_DIVISION, left=FEW_NUMBERS)
 
-port("torch.fmod", "paddle.mod", fix="paddle.sign(input) * (abs(input) % abs(other))")
-# MindSpore's add_ and mul_ leave their receiver as it was. The copy is for the backward pass.
-for method, formula in (("add_", "x + alpha * y"), ("mul_", "x * y")):
-    port(
-        f"torch.Tensor.{method}",
-        f"mindspore.Tensor.{method}",
-        fix=f"""
-        wide = mindspore.float64 if input.is_floating_point() else mindspore.int64
-        wide = input.dtype if input.is_complex() else wide
-        y = other if isinstance(other, mindspore.Tensor) else mindspore.Tensor(np.array(other))
-        x, y = mindspore.ops.deepcopy(input).astype(wide), y.astype(wide)
-        input[...] = ({formula}).astype(input.dtype)
-        input
-        """,
-    )
 
 POWERS = replace(
     RICH,
@@ -104,31 +88,6 @@ POWERS = replace(
 )
 BASES: Numbers = {"float": (1.7, 10000.0, 1.0, 0.0, -0.5), "int": (2, 10, -1, 0)}
 binary("torch.pow", operands=POWERS, second="exponent", left=BASES)
-# Both targets take integer powers through floats, so those are found by squaring.
-POWER = """\
-x, y = (t.astype(dtype) if t.ndim else t for t in tensors)
-name = str(dtype).lower()
-if "float" in name or "complex" in name:
-    x, y = (t.astype({lib}.float64 if "float" in name else {lib}.complex128) for t in (x, y))
-    z = {ops}.pow({ops}.where((x == 0) & (y == 0), {ops}.ones_like(x), x), y){mended}
-else:
-    x, y = x.astype({lib}.int64), y.astype({lib}.int64)
-    z, bits = ((y >= 0) | (x.abs() == 1)).astype({lib}.int64), y.abs()
-    while (bits > 0).any():
-        z, x, bits = {ops}.where(bits % 2 == 1, z * x, z), x * x, bits // 2
-z.astype(dtype)
-"""
-COMPLEX_GRADIENT = """
-    if z.is_complex():  # The gradient of Paddle's complex power is wrong.
-        logs = paddle.where(x.abs() > 0, x, paddle.ones_like(x)).log()
-        z = paddle.where(x.abs() > 0, (y * logs).exp(), paddle.where(y == 1, x, z.detach()))"""
-for lib, ops, mended in (
-    ("mindspore", "mindspore.ops", ""),
-    ("paddle", "paddle", COMPLEX_GRADIENT),
-):
-    power = promoted(lib, "(input, exponent)") + POWER.format(lib=lib, ops=ops, mended=mended)
-    port("torch.pow", f"{ops}.pow", fix=power)
-    port("torch.Tensor.pow", f"{lib}.Tensor.pow", fix=power)
 binary(
     "torch.float_power",
     operands=replace(LEAN, dtypes=("float64", *dtypes.ALL), numbers=FEW_NUMBERS),

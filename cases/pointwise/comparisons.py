@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from opdiff.declare import OMIT, Call, Draw, Shape, Tensor, case, dtypes, edge, fills, invalid, port
+from opdiff.declare import OMIT, Call, Draw, Shape, Tensor, case, dtypes, edge, fills, invalid
 
 from .operands import (
     INF,
@@ -21,7 +21,6 @@ from .operands import (
     holds,
     number_kind,
     partner_dtype,
-    promoted,
 )
 
 Data = NDArray[Any]
@@ -138,24 +137,6 @@ case(("torch.greater", "torch.gt"), "(input, other)")(comparison(ORDERED))
 case(("torch.ge", "torch.greater_equal"), "(input, other)")(comparison(ORDERED))
 case(("torch.lt", "torch.less"), "(input, other)")(comparison(ORDERED))
 case(("torch.le", "torch.less_equal"), "(input, other)")(comparison(ORDERED))
-
-_ALIKE = "x, y = (t.astype(dtype) for t in tensors)\n"
-port(
-    "torch.Tensor.ne",
-    "mindspore.Tensor.ne",
-    fix=promoted("mindspore", "(input, other)") + _ALIKE + "x.ne(y)",
-)
-# Paddle's test of equality has a tolerance, and its tests of order have none.
-_UNEQUAL = """\
-parts = [(x.real(), y.real()), (x.imag(), y.imag())] if x.is_complex() else [(x, y)]
-equal = [(a <= b) & (a >= b) for a, b in parts]
-~(equal[0] & equal[-1])
-"""
-port(
-    "torch.Tensor.ne",
-    ("paddle.Tensor.ne", "paddle.Tensor.not_equal"),
-    fix=promoted("paddle", "(input, other)") + _ALIKE + _UNEQUAL,
-)
 
 
 @case("torch.equal", "(input, other)")

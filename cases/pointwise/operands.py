@@ -128,19 +128,3 @@ RICH = Operands(
     other_values=SOME_VALUES,
     numbers=NUMBERS,
 )
-
-
-def promoted(lib: str, operands: str) -> str:
-    """Starts a fix: `tensors` are the operands, numbers included, and `dtype` is torch's result."""
-    make = {"mindspore": "mindspore.Tensor", "paddle": "paddle.to_tensor"}[lib]
-    size = {"mindspore": "x.itemsize", "paddle": "x.element_size()"}[lib]
-    return f"""\
-def priority(x):
-    is_tensor = isinstance(x, {lib}.Tensor)
-    name = str(x.dtype if is_tensor else type(x)).lower()
-    kind = [word in name for word in ("complex", "float", "int")]
-    return (kind, 1 + (x.ndim > 0), {size}) if is_tensor else (kind, 0, 0)
-first = sorted({operands}, key=priority)[-1]
-dtype = (first if isinstance(first, {lib}.Tensor) else {make}(first)).dtype
-tensors = [x if isinstance(x, {lib}.Tensor) else {make}(np.array(x)) for x in {operands}]
-"""

@@ -26,7 +26,6 @@ from .unary import (
     operand,
     points,
     unary,
-    widened,
 )
 
 NOT_COMPLEX = (*dtypes.REAL, "bool")
@@ -73,14 +72,6 @@ unary(
     "torch.special.expit",
     landmarks=EXP_LIMITS,
     mixed=True,
-)
-SIGMOID = widened("mindspore.ops.sigmoid(x)")
-port("torch.sigmoid", ("mindspore.ops.sigmoid", "mindspore.mint.sigmoid"), fix=SIGMOID)
-port("torch.Tensor.sigmoid", "mindspore.Tensor.sigmoid", fix=SIGMOID)
-port(
-    "torch.nn.functional.sigmoid",
-    ("mindspore.ops.sigmoid", "mindspore.mint.nn.functional.sigmoid"),
-    fix=SIGMOID,
 )
 
 

@@ -16,7 +16,6 @@ from opdiff.declare import (
     fills,
     invalid,
     policy,
-    port,
     recipe,
 )
 
@@ -31,7 +30,6 @@ from .operands import (
     SOME_VALUES,
     holds,
     number_kind,
-    promoted,
 )
 
 BOUND_NAMES = {"min": "xmin", "max": "xmax"}
@@ -99,30 +97,6 @@ def clamping(draw: Draw, x: Tensor, *names: str) -> Call:
 def clamp(draw: Draw) -> Call:
     x = draw.tensor("input", dtype=NOT_COMPLEX, values=(*SOME_VALUES, fills.NAN_FIRST))
     return clamping(draw, x, "min", "max")
-
-
-CLAMPED = """\
-y, *bounds = (t.astype(dtype) for t in tensors)
-wide = "float64" if y.is_floating_point() else "int64"
-y, *bounds = (t.astype(wide).clone() for t in (y, *bounds))
-if min is not None:
-    y = paddle.where((y <= bounds[0]) | bounds[0].isnan(), bounds[0], y)
-if max is not None:
-    y = paddle.where((y >= bounds[-1]) | bounds[-1].isnan(), bounds[-1], y)
-"""
-CLAMP = "given = [x for x in (input, min, max) if x is not None]\n"
-CLAMP += promoted("paddle", "given") + CLAMPED
-port("torch.clamp", ("paddle.clamp", "paddle.clip"), fix=CLAMP + "y.astype(dtype)")
-port(
-    "torch.Tensor.clamp",
-    ("paddle.Tensor.clamp", "paddle.Tensor.clip"),
-    fix=CLAMP + "y.astype(dtype)",
-)
-port(
-    "torch.Tensor.clamp_",
-    ("paddle.Tensor.clamp_", "paddle.Tensor.clip_"),
-    fix=CLAMP + "paddle.assign(y.astype(input.dtype), output=input)",
-)
 
 
 @case("torch.clamp_min", "(input, min)", policy=policy.EXACT)

@@ -19,7 +19,6 @@ from opdiff.declare import (
     edge,
     fills,
     policy,
-    port,
     recipe,
 )
 
@@ -220,34 +219,6 @@ unary("torch.isneginf")
 unary("torch.isposinf")
 unary("torch.logical_not", on_axes=True)
 unary("torch.bitwise_not", dtype=(*dtypes.INTEGERS, "bool"), mixed=True)
-
-
-def widened(formula: str, copied: bool = False) -> str:
-    """A MindSpore fix that computes a formula of `x` in double precision.
-
-    Where the input is overwritten afterwards, the backward pass needs it `copied`.
-    """
-    source = "mindspore.ops.deepcopy(input)" if copied else "input"
-    return f"""\
-x = {source}.astype(mindspore.complex128 if input.is_complex() else mindspore.float64)
-dtype = input.dtype if input.is_floating_point() or input.is_complex() else mindspore.float32
-{formula}.astype(dtype)"""
-
-
-port(
-    "torch.tanh",
-    ("mindspore.ops.tanh", "mindspore.mint.tanh", "mindspore.numpy.tanh"),
-    fix=widened("mindspore.ops.tanh(x)"),
-)
-port("torch.rsqrt", "mindspore*.rsqrt", fix=widened("(1 / mindspore.ops.sqrt(x))"))
-port(
-    "torch.abs",
-    "mindspore.numpy.abs",
-    fix="""
-    y = mindspore.ops.abs(input)
-    y.real() if y.is_complex() else y
-    """,
-)
 
 
 @case(("torch.round", "torch.special.round"), "(input, decimals=0)")

@@ -77,21 +77,6 @@ family(
     queries(ALL),
 )
 
-port(
-    "torch.distributions.normal.Normal",
-    "paddle.distribution.Normal",
-    fix="""
-    class Normal(paddle.distribution.Normal):
-        def __init__(self, loc, scale):
-            zeros = paddle.zeros_like(paddle.zeros([]) + loc + scale)
-            super().__init__(zeros + loc, zeros + scale)
-
-        def sample(self, shape=()):
-            return super().sample(shape).detach()
-
-    query(Normal(loc, scale), value)
-    """,
-)
 
 _STUDENT = queries(without("cdf", "icdf"))
 

@@ -108,25 +108,6 @@ def categorical(draw: Draw) -> Call:
     return asked(draw, _CATEGORICAL, lambda: counts(draw, "int64", shape, CLASSES), **given)
 
 
-port(
-    "torch.distributions.categorical.Categorical",
-    "paddle.distribution.Categorical",
-    fix="""
-    class Categorical(paddle.distribution.Categorical):
-        def __init__(self, logits):
-            super().__init__(paddle.nn.functional.log_softmax(logits))
-            paddle.distribution.Distribution.__init__(self, logits.shape[:-1])
-
-        def log_prob(self, value):
-            classes = paddle.arange(self.logits.shape[-1])
-            chosen = value.unsqueeze(-1) == classes
-            return paddle.where(chosen, self.logits, paddle.zeros_like(self.logits)).sum(-1)
-
-    query(Categorical(probs.log() if logits is None else logits), value)
-    """,
-)
-
-
 @case("torch.distributions.multinomial.Multinomial", COUNTED, script=script("$rest"))
 def multinomial(draw: Draw) -> Call:
     dtype, shape = draw.dtype("the batch", FLOATS), draw.pick("the batch", BATCHES, "shape")

@@ -53,7 +53,6 @@ def initialiser(
         api,
         f"paddle.nn.initializer.{as_class.partition('(')[0]}",
         call=f"{SLICING}\npaddle.nn.initializer.{as_class}(tensor)\nweight",
-        fix=repair,
     )
 
 
@@ -125,14 +124,3 @@ def fans(draw: Draw) -> Call:
         "is 1-d": invalid((5,)),
     }
     return Call(tensor=draw.plain("tensor", "float32", draw.pick("tensor.shape", shapes, "shape")))
-
-
-port(
-    "torch.nn.init._calculate_fan_in_and_fan_out",
-    "paddle.nn.init._calculate_fan_in_and_fan_out",
-    fix="""
-    # For a tensor in torch's layout. Paddle's own answer is right for its transposed Linear weight.
-    fans = paddle.nn.init._calculate_fan_in_and_fan_out(tensor)
-    fans[::-1] if tensor.ndim == 2 else fans
-    """,
-)

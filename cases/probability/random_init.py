@@ -79,7 +79,12 @@ def signature(parameters: str) -> str:
 
 
 def initialiser(
-    name: str, parameters: str, arguments: Arguments, as_class: str, fix: str, fans: bool = False
+    name: str,
+    parameters: str,
+    arguments: Arguments,
+    as_class: str,
+    fix: str = "",
+    fans: bool = False,
 ) -> None:
     """`as_class` builds the initializer of Paddle's page, and `fix` computes `values`."""
     api = f"torch.nn.init.{name}"
@@ -92,15 +97,14 @@ def initialiser(
     case(api, signature(parameters), script=script, policy=policy.POOLED)(
         lambda draw: Call(**weight(draw, fans), **arguments(draw))
     )
-    steps = (line.strip() for line in fix.strip().splitlines())
-    writing = ["with paddle.no_grad():", "    tensor[...] = values.astype(tensor.dtype)"]
-    repair = "\n".join([SLICING, *steps, *writing, FLAT])
-    port(api, f"paddle.nn.init.{name}", fix=repair)
+    if fix:
+        steps = (line.strip() for line in fix.strip().splitlines())
+        writing = ["with paddle.no_grad():", "    tensor[...] = values.astype(tensor.dtype)"]
+        port(api, f"paddle.nn.init.{name}", fix="\n".join([SLICING, *steps, *writing, FLAT]))
     port(
         api,
         f"paddle.nn.initializer.{as_class.partition('(')[0]}",
         call=f"{SLICING}\npaddle.nn.initializer.{as_class}(tensor)\n{FLAT}",
-        fix=repair,
     )
 
 
@@ -205,11 +209,6 @@ for kind, noise in _NOISE.items():
         "a=0, mode='fan_in', nonlinearity='leaky_relu'",
         _kaiming,
         f"Kaiming{kind.title()}(nonlinearity=nonlinearity, $given(mode, negative_slope=a))",
-        f"""{_FANS}
-        fan = {{"fan_in": fan_in, "fan_out": fan_out}}[mode]
-        std = paddle.nn.initializer.calculate_gain(nonlinearity, a) / fan**0.5
-        {noise}
-        """,
         fans=True,
     )
 
@@ -254,5 +253,4 @@ port(
     "torch.nn.init.orthogonal_",
     "paddle.nn.initializer.Orthogonal",
     call=f"{SLICING}\n$api($given(gain))(tensor)\n{_MEASURED.format('weight[start:]')}",
-    fix=_ORTHOGONAL,
 )

@@ -117,29 +117,6 @@ transform(
 transform("SoftmaxTransform", domain=_logits, codomain=simplex, is_bijective=False)
 transform("StickBreakingTransform", domain=MODERATE, codomain=simplex)
 
-port(
-    PREFIX + "SoftmaxTransform",
-    "paddle.distribution.SoftmaxTransform",
-    fix="""
-    class SoftmaxTransform(paddle.distribution.SoftmaxTransform):
-        def _forward(self, x):
-            return paddle.nn.functional.softmax(x, axis=-1)
-
-    query(SoftmaxTransform(), x)
-    """,
-)
-port(
-    PREFIX + "AbsTransform",
-    "paddle.distribution.AbsTransform",
-    fix="""
-    class AbsTransform(paddle.distribution.AbsTransform):
-        def _inverse(self, y):
-            return y
-
-    query(AbsTransform(), x)
-    """,
-)
-
 
 def _operand(draw: Draw, name: str, dtype: str, spans: Spans) -> Any:
     forms = {"is 1-d": (4,), "is 0-d": (), "is a Python float": None}
@@ -160,19 +137,6 @@ transform(
         "scale": _operand(draw, "scale", dtype, SIGNS),
         "event_dim": draw.pick("event_dim", [OMIT, 1]),
     },
-)
-port(
-    PREFIX + "AffineTransform",
-    "paddle.distribution.AffineTransform",
-    fix="""
-    class AffineTransform(paddle.distribution.AffineTransform):
-        def _forward_log_det_jacobian(self, x):
-            each = self.scale.abs().log() + paddle.zeros_like(x)
-            return each.sum(list(range(-event_dim, 0))) if event_dim else each
-
-    zero = paddle.zeros([], x.dtype)
-    query(AffineTransform(zero + loc, zero + scale), x)
-    """,
 )
 transform(
     "PowerTransform",

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from opdiff.declare import Call, Draw, Tensor, case, policy, port, recipe
+from opdiff.declare import Call, Draw, Tensor, case, policy, recipe
 
 from .operands import ORDERED, axes, keepdim_with, reduced
 
@@ -47,29 +47,6 @@ case("torch.min", EXTREME, policy=policy.EXACT)(extreme)
 
 for name in ("max", "min"):
     case(f"torch.a{name}", "(input, dim=(), keepdim=False)", policy=policy.EXACT)(extreme_value)
-    for owner in ("", "Tensor."):
-        port(
-            f"torch.{owner}{name}",
-            f"paddle.{owner}{name}",
-            fix=f"""
-            rest = [other] if other is not None else [] if dim is None else [dim, keepdim]
-            paddle.compat.{name}(input, *rest)
-            """,
-        )
-    port(
-        f"torch.{name}",
-        (f"mindspore.ops.{name}", f"mindspore.numpy.{name}"),
-        fix=f"""
-        if other is not None:
-            y = mindspore.ops.{name}imum(input, other)
-        elif dim is None:
-            y = mindspore.ops.a{name}(input)
-        else:
-            values, indices = mindspore.ops.{name}(input, dim, keepdim)
-            y = values, indices.astype(mindspore.int64)
-        y
-        """,
-    )
 
 case("torch.aminmax", POSITION, policy=policy.EXACT)(position)
 recipe(
@@ -77,12 +54,3 @@ recipe(
     "paddle",
     "paddle.min(input, dim, keepdim), paddle.max(input, dim, keepdim)",
 )
-
-POSITION_FIX = """
-flat = dim is None
-index = mindspore.ops.$name(input.reshape(-1) if flat else input, 0 if flat else dim, keepdim)
-index.reshape((1,) * input.ndim * keepdim if flat else index.shape).astype(mindspore.int64)
-"""
-for name in ("argmin", "argmax"):
-    port(f"torch.{name}", f"mindspore.ops.{name}", fix=POSITION_FIX)
-    port(f"torch.Tensor.{name}", f"mindspore.Tensor.{name}", fix=POSITION_FIX)

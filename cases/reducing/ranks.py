@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from opdiff.declare import OMIT, Call, Draw, Tensor, case, dtypes, invalid, policy, port, recipe
+from opdiff.declare import OMIT, Call, Draw, Tensor, case, dtypes, invalid, policy, recipe
 
 from .operands import NAN_FREE, ORDERED, RANKS, keepdim_with, length, reduced, repeating
 
@@ -22,7 +22,6 @@ MEDIAN = f"if dim is None:\n    return result{SELECTED}"
 # Nor which of equally frequent values is the mode. If one is the most frequent, its count tells.
 MOST_FREQUENT = f"{SELECT}(rows == values).sum(axis), selected == values"
 
-LOWER_MEDIAN = '$api(input, dim, keepdim, mode="min")'
 NOT_EMPTY = {label: shape for label, shape in RANKS.items() if "empty" not in label}
 
 
@@ -43,8 +42,6 @@ for name in ("median", "nanmedian"):
         f"torch.{name}", "(input, dim=None, keepdim=False)", policy=policy.EXACT, view=MEDIAN
     )
     declare(median(expects_nan=name == "nanmedian"))
-    for owner in ("", "Tensor."):
-        port(f"torch.{owner}{name}", f"paddle.{owner}{name}", fix=LOWER_MEDIAN)
 
 
 @case("torch.kthvalue", "(input, k, dim=-1, keepdim=False)", policy=policy.EXACT, view=SELECTED)

@@ -15,7 +15,6 @@ from opdiff.declare import (
     fills,
     invalid,
     policy,
-    port,
     shapes,
 )
 
@@ -47,17 +46,6 @@ def running_in_place(draw: Draw) -> Call:
 for name, near in {"cumsum": 0.1, "cumprod": 1}.items():
     case(f"torch.{name}", "(input, dim, dtype=None)")(partial(running, near))
     case(f"torch.Tensor.{name}_", "(input, dim, dtype=None)")(running_in_place)
-
-# MindSpore adds up in the input's dtype, and only then casts.
-CUMSUM = """
-if dtype is None:
-    dtype = input.dtype if input.is_floating_point() or input.is_complex() else mindspore.int64
-x = input.astype(dtype)
-x = x.astype(mindspore.float64) if x.is_floating_point() else x
-mindspore.ops.cumsum(x, dim).astype(dtype)
-"""
-port("torch.cumsum", "mindspore.numpy.cumsum", fix=CUMSUM)
-port("torch.Tensor.cumsum", "mindspore.Tensor.cumsum", fix=CUMSUM)
 
 
 @case("torch.logcumsumexp", "(input, dim)", policy=policy.LOG_PROBABILITY)

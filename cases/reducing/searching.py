@@ -15,10 +15,8 @@ from opdiff.declare import (
     edge,
     fills,
     invalid,
-    port,
 )
 
-from ..pointwise.operands import promoted
 from .operands import Data, holding, numeric_partner
 
 BOUNDARIES = {
@@ -99,21 +97,6 @@ def searchsorted(draw: Draw) -> Call:
         side=draw.pick("side", [OMIT, left, "right", invalid("middle")]),
         sorter=sorter,
     )
-
-
-port(
-    "torch.searchsorted",
-    "mindspore.numpy.searchsorted",
-    fix=promoted("mindspore", "(sorted_sequence, values)")
-    + """\
-wide = mindspore.float64 if "Float" in str(dtype) else mindspore.int64
-steps, x = (t.astype(dtype).astype(wide) for t in tensors)
-if sorter is not None:
-    steps = mindspore.ops.gather_d(steps, -1, sorter)
-y = mindspore.ops.searchsorted(steps, x if x.ndim else x[None], right=right or side == "right")
-y.reshape(x.shape).astype(mindspore.int32 if out_int32 else mindspore.int64)
-""",
-)
 
 
 @case("torch.bucketize", "(input, boundaries, out_int32=False, right=False)")

@@ -30,13 +30,6 @@ ARGSORTED = f"indices = np.atleast_1d(result){ORDER}selected, positions"
 case("torch.sort", SORT, policy=policy.EXACT, view=SORTED)(sort)
 case("torch.argsort", SORT, policy=policy.EXACT, view=ARGSORTED)(sort)
 
-BOTH_SORTS = """
-options = dict(axis=dim, descending=descending, stable=stable)
-paddle.sort(input, **options), paddle.argsort(input, **options)
-"""
-port("torch.sort", "paddle.sort", fix=BOTH_SORTS)
-port("torch.Tensor.sort", "paddle.Tensor.sort", fix=BOTH_SORTS)
-
 
 @case("torch.msort", "(input)", policy=policy.EXACT)
 def msort(draw: Draw) -> Call:

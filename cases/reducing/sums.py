@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from opdiff.declare import Call, Draw, Spread, Tensor, case, dtypes, invalid, policy, port
+from opdiff.declare import Call, Draw, Spread, Tensor, case, dtypes, invalid, policy
 
 from .operands import (
     INEXACT,
@@ -62,37 +62,6 @@ def prod(draw: Draw) -> Call:
     x, dtype = accumulated(draw, shape=LARGE, near=1)
     dim = draw.axis("dim", x.ndim, optional=True)
     return Call(input=x, dim=dim, keepdim=keepdim_with(draw, dim), dtype=dtype)
-
-
-# Paddle accumulates in the input's dtype, where torch widens integers to int64.
-WIDENED = """
-if dtype is None:
-    dtype = input.dtype if input.is_floating_point() or input.is_complex() else paddle.int64
-x = input.astype(dtype)
-x = x if x.is_complex() else x.astype("float64" if x.is_floating_point() else "int64")
-"""
-SUM = WIDENED + "paddle.sum(x, dim, keepdim=keepdim).astype(dtype)"
-# The gradient of Paddle's product is NaN at a zero, and wrong for complex numbers.
-PAIRWISE = """\
-x = x.flatten() if dim is None or not x.ndim else x.moveaxis(dim, 0)
-while len(x) != 1:
-    half = max((len(x) + 1) // 2, 1)
-    x = paddle.concat([x, paddle.ones([2 * half - len(x), *x.shape[1:]], x.dtype)])
-    x = x[:half] * x[half:]
-(x[0].unsqueeze(dim) if keepdim and input.ndim else x[0]).astype(dtype)
-"""
-port("torch.sum", "paddle.sum", fix=SUM)
-port("torch.Tensor.sum", "paddle.Tensor.sum", fix=SUM)
-port("torch.Tensor.prod", "paddle.Tensor.prod", fix=WIDENED + PAIRWISE)
-port(
-    "torch.mean",
-    "mindspore.numpy.mean",
-    fix="""
-    x = input if dtype is None else input.astype(dtype)
-    wide = x.astype(mindspore.complex128 if x.is_complex() else mindspore.float64)
-    mindspore.ops.mean(wide, dim, keepdim).astype(x.dtype)
-    """,
-)
 
 
 @case(

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from opdiff.declare import Call, Draw, Tensor, case, dtypes, fills, port
+from opdiff.declare import Call, Draw, Tensor, case, dtypes, fills
 
 from .operands import MODERATE, RANKS, axes, holding
 
@@ -51,15 +51,6 @@ def quantifier(usual: str) -> Callable[[Draw], Call]:
 
 case("torch.all", "(input, dim=None, keepdim=False)")(quantifier(FEW_ZEROS))
 case("torch.any", "(input, dim=None, keepdim=False)")(quantifier(MOSTLY_ZERO))
-port(
-    "torch.Tensor.any",
-    "mindspore.Tensor.any",
-    fix="""
-    x = input != 0 if input.is_complex() else input.astype(mindspore.bool_)
-    y = mindspore.ops.any(x, dim, keepdim)
-    y.astype(input.dtype) if input.dtype == mindspore.uint8 else y
-    """,
-)
 
 
 @case("torch.count_nonzero", "(input, dim=None)")

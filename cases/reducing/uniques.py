@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from opdiff.declare import OMIT, Call, Draw, Tensor, case, fills, invalid, policy, port
+from opdiff.declare import OMIT, Call, Draw, Tensor, case, fills, invalid, policy
 
 from .operands import NAN_FREE, ORDERED, RANKS, holding, reduced, repeating
 
@@ -58,22 +58,6 @@ def repeats(draw: Draw) -> dict[str, Any]:
 )
 def unique(draw: Draw) -> Call:
     return Call(**repeats(draw), sorted=draw.flag("sorted"))
-
-
-port(
-    "torch.unique",
-    "paddle*.unique",
-    fix="""
-    x, axis = (input, None) if dim is None else (paddle.moveaxis(input, dim, 0), 0)
-    found = paddle.unique(x, return_inverse=return_inverse, return_counts=return_counts, axis=axis)
-    values, *rest = found if return_inverse or return_counts else [found]
-    if dim is not None:
-        values = paddle.moveaxis(values, 0, dim)
-    elif return_inverse:
-        rest[0] = rest[0].reshape(input.shape)
-    (values, *rest) if rest else values
-    """,
-)
 
 
 @case(

@@ -40,12 +40,6 @@ PADDLE_PROJECTIONS = {
     r"(.*)in_proj_bias": r"\1q_proj.bias \1k_proj.bias \1v_proj.bias",
     r"(.*_proj)[._]weight": r"\1.weight.T",
 }
-MINDSPORE_MASK = """
-def additive(mask, dtype):  # MindSpore misreads a boolean mask that meets a float one.
-    if mask is None or mask.dtype != mindspore.bool_:
-        return mask
-    return mindspore.ops.zeros(mask.shape, dtype).masked_fill(mask, float("-inf"))
-"""
 
 helper('''
 def unless_paddles_way(**options):
@@ -113,37 +107,10 @@ port(
     layer = $api(embed_dim, num_heads, $given(has_bias=bias), $rest, dtype=query.dtype)
     layer(query, key, value, $given(key_padding_mask, need_weights, attn_mask, average_attn_weights, is_causal))
     """,  # noqa: E501
-    fix=MINDSPORE_MASK
-    + """
-attention = mindspore.nn.MultiheadAttention(
-    embed_dim, num_heads, float(dropout), bias, add_bias_kv, add_zero_attn, kdim, vdim,
-    batch_first, dtype=query.dtype,
-)
-if bias:
-    attention.out_proj.bias.set_data(mindspore.ops.zeros(embed_dim, query.dtype))
-layer = attention
-output, weights = layer(
-    query, key, value, additive(key_padding_mask, query.dtype), True,
-    additive(attn_mask, query.dtype), average_attn_weights is not False,
-)
-output, None if need_weights is False else weights
-""",
 )
 
 _COMPAT = _CompatWeights(spare=["[qkv]_proj_bias"])
-_PADDLE_FIX = """
-attention = paddle.compat.nn.MultiheadAttention(
-    embed_dim, num_heads, dropout, bias, add_bias_kv, add_zero_attn, kdim, vdim, batch_first
-)
-if bias:
-    attention.out_proj.bias.set_value(paddle.zeros([embed_dim]))
-layer = attention
-output, weights = layer(
-    query, key, value, key_padding_mask, True, attn_mask, average_attn_weights is not False
-)
-output, None if need_weights is False else weights
-"""
-port(_API, "paddle.compat.nn.MultiheadAttention", weights=_COMPAT, fix=_PADDLE_FIX)
+port(_API, "paddle.compat.nn.MultiheadAttention", weights=_COMPAT)
 port(
     _API,
     "paddle.nn.MultiHeadAttention",
@@ -155,6 +122,4 @@ port(
     averaging = unless_paddles_way($given(average_attn_weights))
     layer(query, key, value, $given(attn_mask, key_padding_mask, is_causal), **averaging)
     """,
-    fix=_PADDLE_FIX,
-    fix_weights=_COMPAT,
 )

@@ -84,15 +84,6 @@ def _declare_layer(name: str, in_paddle: str, own: str = "", passed: str = "") -
         layer = $api(input_size, hidden_size, $given({passed}), {_CONVERTED})
         layer(input, hx)
         """,
-        fix=f"""
-        zero = paddle.ParamAttr(initializer=paddle.nn.initializer.Constant(0.0), trainable=False)
-        layer = $api(
-            input_size, hidden_size, num_layers, "bidirectional" if bidirectional else "forward",
-            time_major=not batch_first, dropout=dropout,
-            bias_ih_attr=None if bias else zero, bias_hh_attr=None if bias else zero, {passed}
-        )
-        layer(input, hx)
-        """,
     )
     # There `autograd.backward` fails on two outputs of one node, though a loss over both works.
     state = "[part.clone() for part in state]" if name == "LSTM" else "state.clone()"

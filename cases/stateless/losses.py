@@ -1,6 +1,6 @@
 """Loss and distance layers."""
 
-from opdiff.declare import OMIT, Call, Draw, case, invalid, policy, port
+from opdiff.declare import OMIT, Call, Draw, case, invalid, policy
 
 from ..functional import classification  # noqa: F401 (it declares the functions)
 from ..functional.common import HINGE
@@ -63,14 +63,3 @@ wraps("PairwiseDistance", "pairwise_distance", "(p=2.0, eps=1e-06, keepdim=False
 def huber(draw: Draw) -> Call:
     delta = draw.pick("delta", [OMIT, 1.0, 0.5, 2.0, invalid(0.0)])
     return Call(**distance(draw).arguments, delta=delta)
-
-
-# The layer does not pass its function on.
-port(
-    f"{NN}.TripletMarginWithDistanceLoss",
-    "paddle.nn.TripletMarginWithDistanceLoss",
-    fix="""
-    loss = paddle.nn.functional.triplet_margin_with_distance_loss
-    loss(anchor, positive, negative, distance_function, margin, swap, reduction)
-    """,
-)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from opdiff.declare import policy, port, recipe
+from opdiff.declare import policy, recipe
 
 from ..functional.max_pooling import INDICES, selected
 from .common import NN, wraps
@@ -28,33 +28,6 @@ for n in (1, 2, 3):
         f"max_unpool{n}d",
         f"({WINDOW})(input, indices, output_size)",
         policy=policy.EXACT,
-    )
-    port(
-        f"{NN}.MaxPool{n}d",
-        f"mindspore.nn.MaxPool{n}d",
-        fix="""
-        pool = $api(
-            kernel_size, stride or kernel_size, "pad", padding, dilation, return_indices, ceil_mode
-        )
-        # Among integers, the kernel starts its search from 0.
-        y = pool(input if input.is_floating_point() else input.astype(mindspore.float64))
-        (y[0].astype(input.dtype), y[1]) if return_indices else y.astype(input.dtype)
-        """,
-    )
-    port(
-        f"{NN}.MaxPool{n}d",
-        f"paddle.nn.MaxPool{n}D",
-        fix=f"""
-        pool = $api(
-            kernel_size, stride, padding, return_mask=return_indices, ceil_mode=ceil_mode
-        )
-        assert np.all(np.equal(dilation, 1)), "Paddle's pooling has no dilation"
-        # Paddle keeps a last window that starts beyond the input.
-        counts = np.ceil(np.add(input.shape[-{n}:], padding) / (stride or kernel_size))
-        kept = (..., *(slice(int(count)) for count in counts))
-        y = pool(input)
-        (y[0][kept], y[1][kept]) if return_indices else y[kept]
-        """,
     )
     recipe(
         f"{NN}.MaxUnpool{n}d",

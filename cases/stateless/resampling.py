@@ -28,10 +28,4 @@ port(
     f"{NN}.LocalResponseNorm",
     "mindspore.nn.LRN",
     call="$api(size // 2, $given(alpha, beta, bias=k))(input)",
-    fix="""
-    amounts = (0, 0) * (input.ndim - 2) + (size // 2, (size - 1) // 2)
-    squares = mindspore.ops.pad(input * input, amounts)
-    total = sum(squares[:, at : at + input.shape[1]] for at in range(size))
-    input / (k + alpha * total / size) ** beta
-    """,
 )

@@ -24,21 +24,11 @@ port(
     sizes = [[1, *np.broadcast_to(n, 2).tolist(), 1] for n in (kernel_size, stride, dilation)]
     $api(*sizes, $given(padding=padding or "valid"))(input)
     """,
-    fix="mindspore.ops.unfold(input, kernel_size, dilation, padding, stride)",
 )
 
 case(f"{NN}.Flatten", "(start_dim=1, end_dim=-1)(input)", policy=policy.EXACT)(flatten)
-# Its result is a copy where torch's is a view.
-port(
-    f"{NN}.Flatten", "mindspore.nn.Flatten", fix="mindspore.mint.flatten(input, start_dim, end_dim)"
-)
 # The table pairs the layer with a function.
-port(
-    f"{NN}.Flatten",
-    "mindspore.mint.flatten",
-    call="$api(input, $given(start_dim, end_dim))",
-    fix="$api(input, start_dim, end_dim)",
-)
+port(f"{NN}.Flatten", "mindspore.mint.flatten", call="$api(input, $given(start_dim, end_dim))")
 
 
 @case(f"{NN}.Unflatten", "(dim, unflattened_size)(input)", policy=policy.EXACT)

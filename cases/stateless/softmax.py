@@ -61,29 +61,7 @@ def softmax_2d(draw: Draw) -> Call:
 AXIS = "axis = (0 if input.ndim in (0, 1, 3) else 1) if dim is None else dim"
 SOFTMIN = f"{AXIS}\npaddle.nn.Softmax(axis)(-input)"
 
-port(f"{NN}.Softmax", "paddle.nn.Softmax", fix=f"{AXIS}\n$api(axis)(input)")
-for name, sign in (("Softmax", ""), ("Softmin", "-")):
-    port(
-        f"{NN}.{name}",
-        f"mindspore.nn.{name}",
-        fix=f"""
-        {AXIS}
-        x = {sign}input.astype(mindspore.float64)
-        shares = (x - mindspore.ops.stop_gradient(x).amax(axis, True)).exp()
-        (shares / shares.sum(axis, keepdims=True)).astype(input.dtype)
-        """,
-    )
-# Paddle's own never falls below -64.
-port(
-    f"{NN}.LogSoftmax",
-    "paddle.nn.LogSoftmax",
-    fix=f"""
-    {AXIS}
-    x = input - input.detach().max(axis, keepdim=True)
-    x - x.exp().sum(axis, keepdim=True).log()
-    """,
-)
 # Paddle has neither layer, and its pages build both from Softmax.
 port(f"{NN}.Softmax2d", "paddle.nn.Softmax", call="$api(axis=-3)(input)")
-port(f"{NN}.Softmin", "paddle.nn.Softmax", call="$api($given(axis=dim))(-input)", fix=SOFTMIN)
+port(f"{NN}.Softmin", "paddle.nn.Softmax", call="$api($given(axis=dim))(-input)")
 recipe(f"{NN}.Softmin", "paddle", SOFTMIN)

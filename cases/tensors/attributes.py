@@ -36,9 +36,6 @@ for api in (
 ):
     case(api, "(input)", policy=policy.EXACT)(any_tensor)
 
-port("torch.numel", "paddle.numel", fix="int(paddle.numel(input))")
-port("torch.Tensor.numel", "paddle.Tensor.numel", fix="int(input.numel())")
-port("torch.Tensor.dtype", "paddle.Tensor.dtype")
 exclude("torch.Tenosr.dtype", "The table misspells torch.Tensor.dtype, which runs under its name.")
 exclude("torch.Tensor__upper", "It is the file name of the page on torch.Tensor, not a torch API.")
 recipe("torch.Tensor.is_signed", "paddle", "input.dtype not in (paddle.uint8, paddle.bool)")

@@ -192,7 +192,6 @@ port(
     "torch.Tensor.requires_grad_",
     "mindspore.Tensor.requires_grad_",
     call=REQUIRED + "x, input._requires_grad",
-    fix="input.requires_grad_(requires_grad is not False)\ninput, input._requires_grad",
 )
 
 

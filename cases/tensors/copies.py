@@ -54,21 +54,7 @@ def copy_(draw: Draw) -> Call:
     )
 
 
-ASSIGNED = """
-y = other.astype(input.dtype).broadcast_to(input.shape)
-y.stop_gradient &= input.stop_gradient  # Or the gradient still reaches the old elements.
-paddle.assign(y, output=input)
-"""
-port("torch.Tensor.copy_", "paddle.assign", call="paddle.assign(other, output=input)", fix=ASSIGNED)
-port("torch.Tensor.copy_", "paddle.Tensor.copy_", fix=ASSIGNED)
-port(
-    "torch.Tensor.copy_",
-    "mindspore.Tensor.copy_",
-    fix="""
-    input[...] = mindspore.ops.deepcopy(other.astype(input.dtype).broadcast_to(input.shape))
-    input
-    """,
-)
+port("torch.Tensor.copy_", "paddle.assign", call="paddle.assign(other, output=input)")
 
 
 def resized(draw: Draw, name: str) -> tuple[Tensor, Shape]:

@@ -52,27 +52,6 @@ def full(draw: Draw) -> Call:
     )
 
 
-port(
-    "torch.full",
-    "mindspore.ops.full",
-    fix="""
-    usual = {bool: mindspore.bool_, int: mindspore.int64, float: mindspore.float32}
-    dtype = usual.get(type(fill_value), mindspore.complex64) if dtype is None else dtype
-    mindspore.ops.full(size, fill_value, dtype=dtype)
-    """,
-)
-
-
-port(
-    "torch.full",
-    "paddle.full",
-    fix="""
-    usual = {bool: "bool", int: "int64", float: "float32", complex: "complex64"}
-    paddle.full(size, fill_value, dtype=usual[type(fill_value)] if dtype is None else dtype)
-    """,
-)
-
-
 @case("torch.full_like", "(input, fill_value, dtype=None)")
 def full_like(draw: Draw) -> Call:
     return Call(**like(draw).arguments, fill_value=numbers(draw, "fill_value"))

@@ -96,18 +96,6 @@ case(
 )(lambda draw: converted(draw, "obj", copy=draw.flag("copy")))
 
 
-# Paddle's own functions always copy.
-port(
-    "torch.as_tensor",
-    ("paddle.as_tensor", "paddle.to_tensor"),
-    fix="""
-    x = paddle.from_dlpack(data) if isinstance(data, np.ndarray) else data
-    x = x if paddle.is_tensor(x) else paddle.to_tensor(x, dtype)
-    x if dtype is None or x.dtype == dtype else x.astype(dtype)
-    """,
-)
-
-
 @case("torch.Tensor.new_tensor", "(input, data, dtype=None)")
 def new_tensor(draw: Draw) -> Call:
     x = described(draw, shape=(2, 5))
@@ -189,13 +177,6 @@ TYPED = {
 }
 for prefix in ("", "BFloat16", "Char", *TYPED):
     case(f"torch.{prefix}Tensor", "(data=(0,), /)", view=INITIALISED)(constructed)
-AS_FLOAT32 = """
-are_sizes = isinstance(data, (int, tuple))
-x = paddle.empty(np.ravel(data).tolist()) if are_sizes else paddle.to_tensor(data)
-(x.real() if x.is_complex() else x).astype("float32")
-"""
-port("torch.Tensor", "paddle.Tensor", fix=AS_FLOAT32)
-port("torch.FloatTensor", "paddle.FloatTensor", fix=AS_FLOAT32)
 for prefix, dtype_name in TYPED.items():
     # The table's row is for data. Several sizes, or none, cannot be its one argument.
     port(
@@ -205,5 +186,4 @@ for prefix, dtype_name in TYPED.items():
         make = paddle.empty if isinstance(data, tuple) else paddle.to_tensor
         make(data, dtype="{dtype_name}")
         """,
-        fix=AS_FLOAT32 if prefix == "Float" else None,
     )

@@ -12,7 +12,6 @@ from opdiff.declare import (
     fills,
     invalid,
     policy,
-    port,
     recipe,
     symbol,
 )
@@ -36,7 +35,6 @@ case("torch.Tensor.item", "(input)", policy=policy.EXACT)(one_element)
 case("torch.is_nonzero", "(input)", policy=policy.EXACT)(one_element)
 recipe("torch.is_nonzero", "paddle", "bool(input.item())")
 case("torch.Tensor.__bool__", "(input)", policy=policy.EXACT, script="bool(input)")(one_element)
-port("torch.Tensor.__bool__", "paddle.Tensor.__bool__", fix="bool(input.item())")
 case("torch.Tensor.__len__", "(input)", policy=policy.EXACT, script="len(input)")(any_tensor)
 
 
@@ -63,13 +61,6 @@ def formatted(draw: Draw) -> Call:
 def tolist(draw: Draw) -> Call:
     # Every number of the result is judged by itself, so the long axis stands alone.
     return Call(input=draw.moved("input", shape=SHAPES | {"has a long axis": (101,)}))
-
-
-port(
-    "torch.Tensor.tolist",
-    "paddle.Tensor.tolist",
-    fix='(input.astype("float32") if input.dtype == paddle.bfloat16 else input).tolist()',
-)
 
 
 @case(

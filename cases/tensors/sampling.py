@@ -72,14 +72,6 @@ def randperm(draw: Draw) -> Call:
     return Call(n=n, dtype=draw.dtype_argument(COUNTING))
 
 
-# The default seed of 0 gives the same permutation at every call.
-port(
-    "torch.randperm",
-    "mindspore.ops.randperm",
-    fix="mindspore.ops.randperm(n, seed=-1, dtype=mindspore.int64 if dtype is None else dtype)",
-)
-
-
 def weights(draw: Draw, menu: dict[str, Any], span: tuple[float, float]) -> Tensor:
     dtype = draw.dtype("input", dtypes.FLOATS)
     return draw.plain("input", dtype, draw.shape("input", menu), span)
@@ -98,9 +90,6 @@ def bernoulli(draw: Draw) -> Call:
     return Call(input=Tensor(dtypes.rounded(changed, x.dtype), x.dtype))
 
 
-port("torch.bernoulli", "mindspore.ops.bernoulli", fix="mindspore.ops.bernoulli(input, p=input)")
-
-
 @case("torch.multinomial", "(input, num_samples, replacement=False)", policy=policy.RANDOM)
 def multinomial(draw: Draw) -> Call:
     x = weights(draw, {"is 1-d": (5,), "is 2-d": (2, 4), "has many rows": (60, 4)}, (0.1, 3.0))
@@ -110,13 +99,6 @@ def multinomial(draw: Draw) -> Call:
     counts = {"is 3": 3, "is 1": 1, "exceeds the categories": x.shape[-1] + 2, "is 0": invalid(0)}
     count = draw.pick("num_samples", counts)
     return Call(input=x, num_samples=count, replacement=draw.flag("replacement"))
-
-
-port(
-    "torch.multinomial",
-    "mindspore.ops.multinomial",
-    fix="mindspore.ops.multinomial(input, num_samples, replacement).astype(mindspore.int64)",
-)
 
 
 @case("torch.normal", "(mean, std=1.0, /, size=None)", policy=policy.RANDOM)

@@ -13,7 +13,6 @@ from opdiff.declare import (
     edge,
     invalid,
     policy,
-    port,
 )
 
 # Casting a negative or fractional series to a narrow integer is undefined in C.
@@ -68,19 +67,6 @@ case("torch.arange", "(start=0, end=..., step=1, /, dtype=None)", policy=policy.
 )
 case("torch.range", "(start, end, step=1, /, dtype=None)", policy=policy.SERIES)(
     lambda draw: series(draw, start_is_optional=False)
-)
-# Paddle adds the step again and again, so in float32 its rounding piles up.
-port(
-    "torch.arange",
-    "paddle.arange",
-    fix="""
-    numbers = [n.item() if paddle.is_tensor(n) else n for n in (start, end, step)]
-    whole = all(isinstance(n, int) for n in numbers)
-    first, last, gap = (paddle.to_tensor(n, "int64" if whole else "float64") for n in numbers)
-    count = math.ceil((last - first).item() / gap.item())
-    y = first + gap * paddle.arange(count, dtype=gap.dtype)
-    y.astype(("int64" if whole else "float32") if dtype is None else dtype)
-    """,
 )
 
 

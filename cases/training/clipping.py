@@ -86,16 +86,6 @@ port(
     f"{_UTILS}.clip_grad_norm_",
     "mindspore.ops.clip_by_norm",
     call="$api(gradients, max_norm, $given(norm_type, error_if_nonfinite))",
-    fix="""
-    sizes = mindspore.ops.cat([g.reshape(-1) for g in gradients]).abs()
-    is_max = norm_type == float("inf")
-    norm = sizes.max() if is_max else (sizes**norm_type).sum() ** (1 / norm_type)
-    if error_if_nonfinite and not norm.isfinite():
-        raise RuntimeError("the gradients' norm is not finite")
-    factor = max_norm / (norm + 1e-6)
-    clipped = gradients if factor >= 1 else [g * factor for g in gradients]
-    norm if wants_norm else clipped
-    """,
 )
 
 _CLIPPED = "parameters = {lib}_holding(gradients)\n{call}\n[p.grad for p in parameters]"
@@ -133,13 +123,6 @@ def parameters_to_vector(draw: Draw) -> Call:
     shapes = draw.pick("the others", {"are two": [(2, 3), (4,)], "are none": []}, "shape")
     others = [draw.plain(f"other{at}", first.dtype, shape) for at, shape in enumerate(shapes)]
     return Call(parameters=[first, *others])
-
-
-port(
-    f"{_UTILS}.parameters_to_vector",
-    "paddle.nn.utils.parameters_to_vector",
-    fix="paddle.concat([p.reshape([-1]) for p in parameters])",
-)
 
 
 @case(

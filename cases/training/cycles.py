@@ -17,10 +17,6 @@ def _rates(lib: str, scheduler: str) -> str:
     return f"{lib}_rates(lambda optimizer, _: {scheduler}, 0.1, with_momentum=True)"
 
 
-def _fix(lib: str, code: str) -> str:
-    return f"{code.strip()}\n{lib}_rates(make_scheduler, 0.1, with_momentum=True)"
-
-
 @case(
     f"{TORCH}.CyclicLR",
     "(base_lr, max_lr, step_size_up=2000, step_size_down=None, mode='triangular', gamma=1.0,"
@@ -48,39 +44,11 @@ port(
     f"{TORCH}.CyclicLR",
     f"{MINDSPORE}.CyclicLR",
     call=_rates("mindspore", f"$api(optimizer, base_lr, max_lr, $given({_SHAPE}, gamma))"),
-    fix=_fix(
-        "mindspore",
-        f"""
-def make_scheduler(optimizer, _):
-    class CyclicLR({MINDSPORE}.CyclicLR):
-        def step(self, epoch=None):
-            super().step(epoch)
-            for settings in optimizer.param_groups if cycle_momentum else []:
-                height = (float(settings["lr"]) - base_lr) / (max_lr - base_lr)
-                settings["momentum"] = 0.9 - (0.9 - 0.8) * height  # max_momentum, base_momentum
-    shape = step_size_up, step_size_down, mode, gamma, scale_fn, scale_mode
-    return CyclicLR(optimizer, base_lr, max_lr, *shape)
-""",
-    ),
 )
 port(
     f"{TORCH}.CyclicLR",
     "paddle.optimizer.lr.CyclicLR",
     call=_rates("paddle", f"$api(base_lr, max_lr, $given({_SHAPE}, exp_gamma=gamma))"),
-    fix=_fix(
-        "paddle",
-        """
-def make_scheduler(optimizer, _):
-    class CyclicLR(paddle.optimizer.lr.CyclicLR):
-        def step(self, epoch=None):
-            super().step(epoch)
-            if cycle_momentum:
-                height = (self.last_lr - base_lr) / (max_lr - base_lr)
-                optimizer._momentum = 0.9 - (0.9 - 0.8) * height  # max_momentum, base_momentum
-    shape = step_size_up, step_size_down, mode, gamma, scale_fn, scale_mode
-    return CyclicLR(base_lr, max_lr, *shape)
-""",
-    ),
 )
 
 
@@ -115,21 +83,5 @@ port(
         "paddle",
         "$api(max_lr, total_steps, end_learning_rate=end, $given(divide_factor=div_factor,"
         " phase_pct=pct_start, anneal_strategy=anneal_strategy, three_phase=three_phase))",
-    ),
-    fix=_fix(
-        "paddle",
-        f"""
-def make_scheduler(optimizer, _):
-    class OneCycleLR(paddle.optimizer.lr.OneCycleLR):
-        def step(self, epoch=None):
-            super().step(epoch)
-            if cycle_momentum:
-                is_rising = self.last_epoch <= pct_start * total_steps - 1
-                low = max_lr / div_factor if is_rising or three_phase else end
-                height = max(0.0, (self.last_lr - low) / (max_lr - low))
-                optimizer._momentum = 0.95 - (0.95 - 0.85) * height  # max_momentum, base_momentum
-    end = {_END}
-    return OneCycleLR(max_lr, total_steps, div_factor, end, pct_start, anneal_strategy, three_phase)
-""",
     ),
 )

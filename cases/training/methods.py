@@ -134,7 +134,6 @@ port(
     f"{_TORCH}.zero_grad",
     f"{_PADDLE}.clear_grad",
     call=_CLEARED.format(call="clear_gradients($given(set_to_zero=not set_to_none))", lib="paddle"),
-    fix=_CLEARED.format(call="clear_grad(set_to_zero=not set_to_none)", lib="paddle"),
 )
 
 helper("""
@@ -174,19 +173,6 @@ def add_param_group(draw: Draw) -> Call:
         is_adam=draw.pick("the optimizer.class", {"is SGD": False, "is Adam": True}),
     )
 
-
-port(
-    f"{_TORCH}.add_param_group",
-    f"{_PADDLE}._add_param_group",
-    fix=f"""
-def add(optimizer, group):
-    # The optimizer must have been built from groups. A group's rate is a multiple of its own.
-    lr = optimizer.get_lr()
-    defaults = dict(weight_decay=optimizer.regularization, grad_clip=None)
-    optimizer._add_param_group(defaults | group | dict(learning_rate=group.get("lr", lr) / lr))
-{_ADDED.replace("$lib", "paddle")}
-""",
-)
 
 helper("""
 def saved_moments(state, shape):

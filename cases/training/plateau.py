@@ -44,16 +44,4 @@ port(
     f"{TORCH}.ReduceLROnPlateau",
     "paddle.optimizer.lr.ReduceOnPlateau",
     call=_rates("paddle", "$api(optimizer.get_lr(), $given(epsilon=eps), $rest)"),
-    fix="""
-    def make_scheduler(optimizer, _):
-        class ReduceOnPlateau(paddle.optimizer.lr.ReduceOnPlateau):
-            def step(self, metrics, epoch=None):
-                # torch keeps track of the best value during a cooldown too.
-                if self.cooldown_counter > 0 and self._is_better(metrics, self.best):
-                    self.best = metrics
-                super().step(metrics, epoch)
-        settings = mode, factor, patience, threshold, threshold_mode, cooldown, min_lr, eps
-        return ReduceOnPlateau(optimizer.get_lr(), *settings)
-    paddle_rates(make_scheduler, lr, metrics=metrics)
-    """,
 )

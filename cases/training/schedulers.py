@@ -47,10 +47,10 @@ def _paddle(name: str, target: str, arguments: str = f"{_RATE}, $rest") -> None:
     port(f"{TORCH}.{name}", f"paddle.optimizer.lr.{target}", call=call)
 
 
-def _listed(name: str, target: str, arguments: str, fix: str | None = None) -> None:
+def _listed(name: str, target: str, arguments: str) -> None:
     """MindSpore's functions return the rates of all steps, so a resumed run skips some."""
     call = f"rates_by_step($api({arguments})[last_epoch + 1 :][:{STEPS}])"
-    port(f"{TORCH}.{name}", f"mindspore.nn.{target}", call=call, fix=fix)
+    port(f"{TORCH}.{name}", f"mindspore.nn.{target}", call=call)
 
 
 _GAMMAS = [0.5, OMIT, alone(1.0), edge(1.5)]
@@ -114,16 +114,7 @@ _scheduler(
     eta_min=[OMIT, 0.001],
 )
 _paddle("CosineAnnealingLR", "CosineAnnealingDecay")
-_listed(
-    "CosineAnnealingLR",
-    "cosine_decay_lr",
-    f"eta_min, lr, {2 * STEPS}, 1, T_max",
-    fix=f"""
-    def make_scheduler(optimizer, last_epoch):
-        return {MINDSPORE}.CosineAnnealingLR(optimizer, T_max, eta_min, last_epoch)
-    mindspore_rates(make_scheduler, lr, last_epoch)
-    """,
-)
+_listed("CosineAnnealingLR", "cosine_decay_lr", f"eta_min, lr, {2 * STEPS}, 1, T_max")
 
 _scheduler(
     "CosineAnnealingWarmRestarts",

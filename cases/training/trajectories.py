@@ -1,6 +1,5 @@
 """Parameters, gradients for a run of steps, and the helpers that take an optimizer through it."""
 
-import textwrap
 from collections.abc import Mapping
 from typing import Any
 
@@ -67,15 +66,6 @@ def last_group(draw: Draw, settings: Mapping[str, Any]) -> Any:
 def trained(lib: str, optimizer: str) -> str:
     """The trajectory of the optimizer that an expression over `params` builds."""
     return f"{lib}_trajectory(lambda params: {optimizer}, params, gradients, $given(group))"
-
-
-def built_by(lib: str, *parts: str) -> str:
-    """A fix: the function `make_optimizer`, whose body is `parts`, and a line that tries it."""
-    body = "\n".join(textwrap.dedent(part).strip() for part in parts)
-    return (
-        f"def make_optimizer(params):\n{textwrap.indent(body, '    ')}\n"
-        f"{lib}_trajectory(make_optimizer, params, gradients, group)"
-    )
 
 
 helper("""

@@ -37,19 +37,7 @@ def grey_channels(draw: Draw) -> Any:
     return draw.pick("num_output_channels", [OMIT, 1, 3, invalid(2)])
 
 
-@transform(
-    "Grayscale",
-    "num_output_channels=1",
-    fixes={
-        "paddle": f"""
-        if paddle.is_tensor(img) and img.shape[-3] == 1:
-            grey = img.repeat_interleave(num_output_channels, -3)
-        else:
-            grey = {PADDLE}.Grayscale(num_output_channels)(img)
-        grey
-        """
-    },
-)
+@transform("Grayscale", "num_output_channels=1")
 def grayscale(draw: Draw) -> Call:
     return Call(img=picture(draw, NO_ARRAY), num_output_channels=grey_channels(draw))
 
@@ -83,7 +71,6 @@ PADDLE_NORMALIZE = """
 mean, std = (paddle.to_tensor(x, tensor.dtype).reshape([-1, 1, 1]) for x in (mean, std))
 tensor.subtract_(mean).divide_(std) if inplace else (tensor - mean) / std
 """
-port(f"{T}.Normalize", f"{PADDLE}.Normalize", fix=PADDLE_NORMALIZE)
 port(f"{F}.normalize", f"{PADDLE}.normalize", fix=PADDLE_NORMALIZE)
 port(f"{T}.Normalize", f"{MINDSPORE}.Normalize", call="$api($rest, is_hwc=False)(tensor)")
 

@@ -22,18 +22,7 @@ FUNCTIONS = [
 ]
 
 
-@transform(
-    "Compose",
-    "transforms",
-    policy.ROUNDING,
-    fixes={
-        "mindspore": """
-        for step in transforms:
-            img = step(img)
-        img
-        """
-    },
-)
+@transform("Compose", "transforms", policy.ROUNDING)
 def compose(draw: Draw) -> Call:
     chains = {
         "flips and then pads": [MIRROR, PAD],

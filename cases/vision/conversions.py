@@ -23,16 +23,6 @@ def to_tensor(draw: Draw) -> Call:
 
 case(f"{T}.ToTensor", "()(pic)")(to_tensor)
 case(f"{F}.to_tensor", "(pic)")(to_tensor)
-port(
-    f"{T}.ToTensor",
-    f"{MINDSPORE}.ToTensor",
-    fix=f"""
-    pixels = np.atleast_3d(pic)
-    pixels = pixels.astype("uint8") * 255 if pixels.dtype == bool else pixels
-    # torch scales only bytes.
-    ({MINDSPORE}.ToTensor() if pixels.dtype == "uint8" else {MINDSPORE}.HWC2CHW())(pixels)
-    """,
-)
 
 
 @case(f"{T}.ToPILImage", "()(pic)", policy=policy.PIXELS)
@@ -46,10 +36,6 @@ port(
     f"{T}.ToPILImage",
     f"{MINDSPORE}.ToPIL",
     call='$api()(pic.transpose(1, 2, 0) if pic.dtype.kind == "f" else pic)',
-    fix=f"""
-    pixels = (pic.transpose(1, 2, 0) * 255).astype("uint8") if pic.dtype.kind == "f" else pic
-    {MINDSPORE}.ToPIL()(pixels)
-    """,
 )
 recipe(
     f"{T}.ToPILImage",
@@ -68,17 +54,6 @@ def convert_image_dtype(draw: Draw) -> Call:
     wanted = [DType(name) for name in ("float32", "float64", "float16", "uint8")]
     return Call(dtype=draw.pick("dtype", wanted), image=image)
 
-
-port(
-    f"{T}.ConvertImageDtype",
-    "mindspore.dataset.transforms.TypeCast",
-    fix="""
-    # Bytes run to 255 and floats to 1.
-    if (image.dtype == "uint8") != (dtype == mindspore.uint8):
-        image = image / 255 if image.dtype == "uint8" else image.astype("float64") * 255.999
-    mindspore.dataset.transforms.TypeCast(dtype)(image)
-    """,
-)
 
 READ_BACK = """
 file = io.BytesIO()

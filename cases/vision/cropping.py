@@ -7,7 +7,6 @@ from opdiff.declare import OMIT, Call, Draw, Tensor, alone, case, policy, port
 from .images import (
     ALL_FORMS,
     BORDERS,
-    MINDSPORE,
     NO_ARRAY,
     PADDLE,
     TENSOR,
@@ -22,38 +21,6 @@ from .images import (
 PADDINGS = {"is an int": 2, "has 2 sides": (1, 3), "has 4 sides": (1, 2, 3, 0)}
 PAD = "padding, fill=0, padding_mode='constant'"
 ON_ARRAYS_TOO = "arrays_as_pil(lambda img: $api(img, $rest), img)"
-
-CENTRE = """\
-height, width = ({0}, {0}) if isinstance({0}, int) else {0}
-spare = rows - height, columns - width
-top, left = (round(n / 2) if n >= 0 else -(-n // 2) for n in spare)"""
-PADDLE_SIDES = "rows, columns = img.shape[-2:] if paddle.is_tensor(img) else np.shape(img)[:2]"
-PADDLE_CROP = f"""\
-# Only a PIL image is padded where the box leaves it.
-if paddle.is_tensor(img):
-    sides = [-left, left + width - img.shape[-1], -top, top + height - img.shape[-2]]
-    sides = [0, 0] * (img.ndim - 2) + [max(side, 0) for side in sides[2:] + sides[:2]]
-    padded = paddle.nn.functional.pad(img * 1.0, sides).astype(img.dtype)
-    cropped = padded[..., max(top, 0) :, max(left, 0) :][..., :height, :width]
-elif isinstance(img, np.ndarray):
-    cropped = np.array({PADDLE}.crop(Image.fromarray(img), top, left, height, width))
-else:
-    cropped = {PADDLE}.crop(img, top, left, height, width)
-cropped"""
-MINDSPORE_CENTRE_CROP = f"""
-vision = {MINDSPORE}
-is_tensor = np.asarray(img).dtype.kind == "f"  # (C, H, W), as from ToTensor
-rows, columns = img.shape[-2:] if is_tensor else np.shape(img)[:2]
-{CENTRE.format("size")}
-pad = vision.Pad((max(-left, 0), max(-top, 0), width, height))
-crop = vision.Crop((max(top, 0), max(left, 0)), (height, width))
-cropped = np.stack([crop(pad(plane)) for plane in img]) if is_tensor else crop(pad(np.array(img)))
-cropped if isinstance(img, np.ndarray) else vision.ToPIL()(cropped)
-"""
-
-
-def paddle_centre_crop(size: str) -> str:
-    return "\n".join((PADDLE_SIDES, CENTRE.format(size), PADDLE_CROP))
 
 
 def crop_size(draw: Draw) -> Any:
@@ -74,12 +41,7 @@ def centred(draw: Draw, img: Picture, name: str) -> Any:
     return draw.pick(name, {**sizes, **others})
 
 
-@transform(
-    "CenterCrop",
-    "size",
-    policy.EXACT,
-    fixes={"mindspore": MINDSPORE_CENTRE_CROP, "paddle": paddle_centre_crop("size")},
-)
+@transform("CenterCrop", "size", policy.EXACT)
 def center_crop_class(draw: Draw) -> Call:
     img = picture(draw)
     return Call(img=img, size=centred(draw, img, "size"))
@@ -102,13 +64,8 @@ def crop(draw: Draw) -> Call:
     )
 
 
-port(f"{F}.crop", f"{PADDLE}.crop", call="$api(img, $rest)", fix=PADDLE_CROP)
-port(
-    f"{F}.center_crop",
-    f"{PADDLE}.center_crop",
-    call="$api(img, $rest)",
-    fix=paddle_centre_crop("output_size"),
-)
+port(f"{F}.crop", f"{PADDLE}.crop", call="$api(img, $rest)")
+port(f"{F}.center_crop", f"{PADDLE}.center_crop", call="$api(img, $rest)")
 
 
 @transform("FiveCrop", "size", policy.EXACT, paddle=None)
@@ -137,21 +94,7 @@ def padded(draw: Draw, img: Picture) -> Call:
     )
 
 
-PADDLE_PAD = f"""
-# One number would fill a PIL image's red channel alone.
-if isinstance(fill, int) and isinstance(img, Image.Image):
-    fill = (fill,) * len(img.getbands())
-{PADDLE}.pad(img, padding, fill, padding_mode)
-"""
-
-
-@transform(
-    "Pad",
-    PAD,
-    policy.EXACT,
-    mindspore="$given(fill_value=fill), $rest",
-    fixes={"paddle": PADDLE_PAD},
-)
+@transform("Pad", PAD, policy.EXACT, mindspore="$given(fill_value=fill), $rest")
 def pad_class(draw: Draw) -> Call:
     return padded(draw, picture(draw))
 
@@ -159,9 +102,6 @@ def pad_class(draw: Draw) -> Call:
 @case(f"{F}.pad", f"(img, {PAD})", policy=policy.EXACT)
 def pad(draw: Draw) -> Call:
     return padded(draw, any_picture(draw))
-
-
-port(f"{F}.pad", f"{PADDLE}.pad", fix=PADDLE_PAD)
 
 
 def flip(draw: Draw) -> Call:

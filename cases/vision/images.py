@@ -4,7 +4,7 @@ torchvision takes no arrays, so it gets an array's pixels as a PIL image. `minds
 no tensors, so it gets a float array with the channels last.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -100,15 +100,14 @@ def transform(
     *,
     paddle: str | None = "$rest",
     mindspore: str = "$rest",
-    fixes: Mapping[str, str] | None = None,
 ) -> Callable[[Generator], Generator]:
     """Declare a transform class with each target's arguments. None means that it has no pair."""
-    api, fixes = f"{T}.{name}", fixes or {}
+    api = f"{T}.{name}"
     if paddle:
-        port(api, "paddle.*", call=f"apply = $api({paddle})\napply(img)", fix=fixes.get("paddle"))
+        port(api, "paddle.*", call=f"apply = $api({paddle})\napply(img)")
     built = f"with_new_seeds($api({mindspore}))" if judged.is_random else f"$api({mindspore})"
     call = f"apply = {built}\nchannels_last(apply, img)"
-    port(api, "mindspore.*", call=call, fix=fixes.get("mindspore"))
+    port(api, "mindspore.*", call=call)
     view = IN_LEVELS if judged.is_random else None
     return case(api, f"({parameters})(img)", policy=judged, script=IN_TORCH, view=view)
 

@@ -25,24 +25,7 @@ def random_grayscale(draw: Draw) -> Call:
     return Call(p=draw.pick("p", [0.7, OMIT, 0.0, 1.0]), img=small_picture(draw, NO_ARRAY))
 
 
-BLUR_FIX = """
-def blurred():
-    # To torch a pair is a range to draw from. To MindSpore it is one sigma for each axis.
-    blur = $api(kernel_size, random.uniform(*sigma) if isinstance(sigma, tuple) else sigma)
-    if isinstance(img, Image.Image):
-        return Image.fromarray(blur(img))
-    return np.stack([blur(plane) for plane in img]) if img.dtype.kind == "f" else blur(img)
-blurred()
-"""
-
-
-@transform(
-    "GaussianBlur",
-    "kernel_size, sigma=(0.1, 2.0)",
-    RANDOM,
-    paddle=None,
-    fixes={"mindspore": BLUR_FIX},
-)
+@transform("GaussianBlur", "kernel_size, sigma=(0.1, 2.0)", RANDOM, paddle=None)
 def gaussian_blur(draw: Draw) -> Call:
     sizes = {"is an int": 3, "is a pair": (3, 7), "is even": invalid(4)}
     sigma = draw.pick("sigma", {"is a number": 1.2, "is left out": OMIT, "is a range": (0.3, 2.0)})

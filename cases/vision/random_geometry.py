@@ -53,12 +53,6 @@ def flip(name: str) -> None:
         apply = apply if seeded_once else with_new_seeds(apply)
         channels_last(apply, img)
         """,
-        fix="""
-        always = $api(1.0)
-        is_tensor = np.asarray(img).dtype.kind == "f"  # (C, H, W), as from ToTensor
-        flipped = np.stack([always(plane) for plane in img]) if is_tensor else always(img)
-        flipped if random.random() < p else img
-        """,
     )
 
 
@@ -71,14 +65,6 @@ flip("RandomVerticalFlip")
     "size, padding=None, pad_if_needed=False, fill=0, padding_mode='constant'",
     RANDOM,
     mindspore="$given(fill_value=fill), $rest",
-    fixes={
-        "paddle": """
-        # One number would fill a PIL image's red channel alone.
-        if isinstance(fill, int) and isinstance(img, Image.Image):
-            fill = (fill,) * len(img.getbands())
-        $api(size, padding, pad_if_needed, fill, padding_mode)(img)
-        """
-    },
 )
 def random_crop(draw: Draw) -> Call:
     img = small_picture(draw)

@@ -24,7 +24,6 @@ def boxes_and_counts(boxes):
     """torch takes a list with the boxes of each image. Paddle takes them joined, with counts."""
     return paddle.concat(boxes), paddle.to_tensor([len(each) for each in boxes], "int32")
 ''')
-JOINED = 'counts = paddle.to_tensor([len(each) for each in {}], "int32")'
 
 
 def regions(draw: Draw, name: str, optional: bool = True, channels: int = 2) -> dict[str, Any]:
@@ -69,16 +68,8 @@ def roi_align_layer(draw: Draw) -> Call:
     )
 
 
-def paddle_roi_align(boxes: str) -> str:
-    return f"""
-    {JOINED.format(boxes)}
-    options = output_size, spatial_scale, sampling_ratio, aligned
-    paddle.vision.ops.roi_align(input, paddle.concat({boxes}), counts, *options)
-    """
-
-
 FUNCTION = "$api(input, *boxes_and_counts(boxes), $rest)"
-port(f"{OPS}.roi_align", "paddle.*", call=FUNCTION, fix=paddle_roi_align("boxes"))
+port(f"{OPS}.roi_align", "paddle.*", call=FUNCTION)
 port(
     f"{OPS}.RoIAlign",
     "paddle.*",
@@ -88,7 +79,6 @@ port(
     apply = $api(output_size, spatial_scale, **more)
     apply(input, *boxes_and_counts(rois), $given(aligned))
     """,
-    fix=paddle_roi_align("rois"),
 )
 port(
     f"{OPS}.roi_align",
@@ -99,20 +89,6 @@ port(
     height, width = (output_size, output_size) if isinstance(output_size, int) else output_size
     options = dict($given(sample_num=sampling_ratio, roi_end_mode=int(aligned)))
     $api(height, width, spatial_scale, **options)(input, rois)
-    """,
-    fix="""
-    height, width = (output_size, output_size) if isinstance(output_size, int) else output_size
-    pooled = []
-    for at, each in enumerate(boxes):
-        for x, y, right, bottom in np.array(each.tolist()) * spatial_scale - 0.5 * aligned:
-            h, w = (side if aligned else max(side, 1) for side in (bottom - y, right - x))
-            adaptive = max(math.ceil(h / height), 1), max(math.ceil(w / width), 1)
-            ny, nx = (sampling_ratio, sampling_ratio) if sampling_ratio > 0 else adaptive
-            # The gradient is right only for roi_end_mode=1, which adds 1 to a box's end.
-            roi = mindspore.Tensor([[at, x, y, x + w - 1, y + h - 1]], input.dtype)
-            points = mindspore.ops.ROIAlign(height * ny, width * nx, 1.0, 1, 1)(input, roi)
-            pooled.append(points.reshape(-1, height, ny, width, nx).mean((2, 4)))
-    mindspore.ops.stack(pooled)
     """,
 )
 
@@ -139,19 +115,7 @@ def ps_roi_pool(draw: Draw) -> Call:
 
 port(f"{OPS}.roi_pool", "paddle.*", call=FUNCTION)
 port(f"{OPS}.RoIPool", "paddle.*", call="$api($rest)(input, *boxes_and_counts(rois))")
-port(
-    f"{OPS}.ps_roi_pool",
-    "paddle.*",
-    call=FUNCTION,
-    fix=f"""
-    {JOINED.format("boxes")}
-    # torch rounds after scaling, leaves a box's end out, and never reads the last row or column.
-    scaled = paddle.concat(boxes) * spatial_scale
-    start, end = (scaled.sign() * (scaled.abs() + 0.5).floor()).split(2, axis=1)
-    rois = paddle.concat([start, paddle.maximum(end - 1, start)], axis=1)
-    paddle.vision.ops.psroi_pool(input[:, :, :-1, :-1], rois, counts, output_size)
-    """,
-)
+port(f"{OPS}.ps_roi_pool", "paddle.*", call=FUNCTION)
 
 
 @case(f"{OPS}.nms", "(boxes, scores, iou_threshold)", policy=policy.EXACT)
@@ -184,10 +148,5 @@ port(
     call="""
     _, indices, mask = $api(iou_threshold)(mindspore.ops.cat([boxes, scores[:, None]], 1))
     indices[mask]
-    """,
-    fix="""
-    scores, order = mindspore.ops.sort(scores, descending=True)
-    rows = mindspore.ops.cat([boxes[order], scores[:, None]], 1)
-    order[mindspore.ops.NMSWithMask(iou_threshold)(rows)[2]].astype(mindspore.int64)
     """,
 )

@@ -2,11 +2,10 @@
 
 from typing import Any
 
-from opdiff.declare import OMIT, Call, Draw, case, invalid, port, recipe
+from opdiff.declare import OMIT, Call, Draw, case, invalid, recipe
 
 from .images import (
     COMPUTED,
-    MINDSPORE,
     NO_ARRAY,
     PADDLE,
     PIL,
@@ -27,43 +26,6 @@ SIZES = {
     "is a larger int": 19,
 }
 
-SIZE_AS_A_PAIR = """\
-height, width = img.shape[-2:] if is_tensor else np.shape(img)[:2]
-if isinstance(size, int):
-    short, long = size, size * max(height, width) // min(height, width)
-    if max_size and long > max_size:
-        short, long = max_size * short // long, max_size
-    size = (short, long) if height <= width else (long, short)"""
-MINDSPORE_FIX = f"""
-vision = {MINDSPORE}
-is_tensor = np.asarray(img).dtype.kind == "f"  # (C, H, W), as from ToTensor
-{SIZE_AS_A_PAIR}
-resize = vision.Resize(size, vision.Inter.BILINEAR if interpolation is None else interpolation)
-# Only PIL images are antialiased.
-if not is_tensor:
-    resized = resize(vision.ToPIL()(img))
-elif antialias and interpolation != vision.Inter.NEAREST:
-    resized = np.stack([resize(vision.ToPIL()(plane)) for plane in img])
-else:
-    resized = np.stack([resize(plane) for plane in img])
-np.array(resized) if isinstance(img, np.ndarray) else resized
-"""
-PADDLE_FIX = f"""
-is_tensor, mode = paddle.is_tensor(img), interpolation or "bilinear"
-{SIZE_AS_A_PAIR}
-if is_tensor:
-    batch = img.reshape([-1, *img.shape[-3:]]) * 1.0
-    smooth = antialias and mode != "nearest"
-    resized = paddle.nn.functional.interpolate(batch, size, mode=mode, antialias=smooth)
-    resized = resized.round().clip(0, 255) if img.dtype == paddle.uint8 else resized
-    resized = resized.reshape([*img.shape[:-2], *size]).astype(img.dtype)
-elif isinstance(img, np.ndarray):
-    resized = np.array({PADDLE}.resize(Image.fromarray(img), size, mode))
-else:
-    resized = {PADDLE}.resize(img, size, mode)
-resized
-"""
-
 
 def resizing(draw: Draw, img: Picture) -> Call:
     size = draw.pick("size", {**SIZES, "is 0": invalid(0)})
@@ -77,7 +39,7 @@ def resizing(draw: Draw, img: Picture) -> Call:
     )
 
 
-@transform("Resize", PARAMETERS, fixes={"mindspore": MINDSPORE_FIX, "paddle": PADDLE_FIX})
+@transform("Resize", PARAMETERS)
 def resize_class(draw: Draw) -> Call:
     return resizing(draw, picture(draw))
 
@@ -85,9 +47,6 @@ def resize_class(draw: Draw) -> Call:
 @case(f"{F}.resize", f"(img, {PARAMETERS})", policy=COMPUTED)
 def resize(draw: Draw) -> Call:
     return resizing(draw, any_picture(draw))
-
-
-port(f"{F}.resize", f"{PADDLE}.resize", fix=PADDLE_FIX)
 
 
 def interpolation_mode(name: str, forms: tuple[str, ...], code: str = "") -> None:

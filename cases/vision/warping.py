@@ -6,9 +6,9 @@ rounding alone would decide which is the nearest.
 
 from typing import Any
 
-from opdiff.declare import OMIT, Call, Draw, Tensor, case, invalid, port
+from opdiff.declare import OMIT, Call, Draw, Tensor, case, invalid
 
-from .images import COMPUTED, PADDLE, F, Picture, any_picture, fill, warp_interpolation
+from .images import COMPUTED, F, Picture, any_picture, fill, warp_interpolation
 
 
 def sampling(draw: Draw, img: Picture) -> dict[str, Any]:
@@ -72,36 +72,3 @@ def perspective(draw: Draw) -> Call:
         startpoints=draw.pick("startpoints", starts),
         endpoints=draw.pick("endpoints", ends),
     )
-
-
-def paddle_fix(name: str, arguments: str, default: str, first: str = "") -> None:
-    fix = f"""
-    mode = interpolation or "{default}"{first}
-    def warp(x, colour=None):
-        return {PADDLE}.{name}(x, {arguments}, interpolation=mode, fill=colour)
-    if paddle.is_tensor(img):
-        images = img.reshape([-1, *img.shape[-3:]]).astype("float32")
-        warped = paddle.stack([warp(x, None if fill is None else [fill]) for x in images])
-        warped = warped.round() if img.dtype == paddle.uint8 else warped
-        warped = warped.reshape([*img.shape[:-2], *warped.shape[-2:]]).astype(img.dtype)
-    else:
-        inside = warp(Image.new("L", img.size, 255))
-        colour = fill if isinstance(fill, tuple) else (fill or 0,) * len(img.getbands())
-        warped = Image.composite(warp(img), Image.new(img.mode, inside.size, colour), inside)
-    warped
-    """
-    port(f"{F}.{name}", f"{PADDLE}.{name}", fix=fix)
-
-
-paddle_fix("rotate", "angle, expand=expand, center=center", "nearest")
-paddle_fix("perspective", "startpoints, endpoints", "bilinear")
-paddle_fix(
-    "affine",
-    "angle, translate, scale, shear, center=center",
-    "nearest",
-    """
-    if center and paddle.is_tensor(img):
-        # Paddle takes the height for the width there.
-        shift = (img.shape[-2] - img.shape[-1]) / 2
-        center = [center[0] + shift, center[1] - shift]""",
-)
