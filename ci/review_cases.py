@@ -10,6 +10,8 @@ from collections import Counter
 from dataclasses import replace
 from fnmatch import fnmatchcase
 
+from opdiff.catalogue.fix_library import package_of
+from opdiff.catalogue.loading import load_shipped
 from opdiff.catalogue.model import Pair, Port
 from opdiff.catalogue.pairs import join
 from opdiff.record.finding import Finding
@@ -29,6 +31,7 @@ def arguments() -> argparse.Namespace:
     parser.add_argument("--quick", action="store_true", help="each option alone, unconfirmed")
     parser.add_argument("--full", action="store_true", help="print inputs, outputs, reproducers")
     parser.add_argument("--profile", default="full", help="nightly also runs the heavy cases")
+    parser.add_argument("--library", action="store_true", help="only the library's pairs")
     parser.add_argument("--fix", action="store_true", help="run each fix in place of its call")
     parser.add_argument("--list", action="store_true", help="run nothing; print pairs and claims")
     return parser.parse_args()
@@ -70,6 +73,8 @@ def main() -> None:
     options = arguments()
     for module in options.modules:
         importlib.import_module(f"opdiff_cases.{module}")
+    if options.library:
+        load_shipped()
     targets = options.target or ["torch", "mindspore", "paddle"]
     pairs = [
         row
@@ -77,6 +82,7 @@ def main() -> None:
         if isinstance(row, Pair)
         and row.case.family in options.modules
         and row.target in targets
+        and (bool(package_of(row.target_api)) or not options.library)
         and any(fnmatchcase(row.torch_api, glob) for glob in options.api or ["*"])
     ]
     if options.fix:

@@ -3,6 +3,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from browsing import browser, shipped, visit  # noqa: F401
 from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)

@@ -5,7 +5,7 @@ import sys
 
 import msgspec
 import pytest
-from helpers import a_finding, a_pair, a_run, command, opdiff
+from helpers import a_finding, a_pair, a_run, clean, command, opdiff
 
 from opdiff.answers.advice import advice_in
 from opdiff.answers.names import resolve
@@ -13,6 +13,7 @@ from opdiff.answers.sources import read_measurements
 from opdiff.answers.stored import known_pairs, newest, stored_files, stored_measurements
 from opdiff.errors import OpdiffError
 from opdiff.language.text import Condition
+from opdiff.language.translator import english
 from opdiff.record.accept import accept
 from opdiff.record.finding import Fix, Flaw
 from opdiff.record.measurement import measurements_of
@@ -44,35 +45,50 @@ def advice_among(*pairs):
     return advice_in(measurements_of(a_run(*pairs))[0], "torch.sin")
 
 
+ENTRY = clean(target_api="opdiff_fixes.paddle.sin")
+
+
 def test_advice_prefers_what_is_right_and_says_what_remains_wrong():
     zeros = Condition([{"input.values": ["has zeros"]}], phase="backward")
-    fix = Fix(
-        "mend(x)", False, 9, [Flaw("gradient", "silent", zeros), Flaw("dtype", "edge", Condition())]
-    )
+    flaws = [Flaw("gradient", "silent", zeros), Flaw("dtype", "edge", Condition())]
+    fix = Fix("paddle.mend(input)", False, 9, flaws)
     wrong = a_pair(target_api="paddle.wrong", findings=[a_finding(), a_finding(id="0b")])
     mended = a_pair(target_api="paddle.mended", findings=[a_finding(fix=fix)])
     raising = a_pair(findings=[a_finding(kind="raises", severity="loud", conditions=[{}])])
-    right = a_pair(target_api="paddle.right", status="agrees", findings=[], call="right(x)")
-    kernelless = a_pair(
-        target_api="paddle.a", status="agrees", findings=[], dtypes={"float32": False}
-    )
+    right = clean(target_api="paddle.right", call="paddle.right(x)")
+    kernelless = clean(target_api="paddle.a", dtypes={"float32": False})
     assert advice_among(kernelless) is None
     assert advice_among(kernelless, raising, wrong).target_api == "paddle.wrong"
     assert advice_among(wrong).basis == "closest"
     assert advice_among(wrong, mended).still_wrong == ["gradient (silent): input has zeros"]
-    assert advice_among(wrong, mended, right).code == "right(x)"
+    assert advice_among(wrong, mended, right).code.endswith("return paddle.right(x)")
 
 
-def test_a_call_whose_plainest_form_raises_is_not_recommended_as_it_is():
-    def raising(choice, fix=None):
-        conditions = [{choice: ["is int32"]}]
-        finding = a_finding(kind="raises", severity="loud", conditions=conditions, fix=fix)
-        return a_pair(findings=[finding], dtypes={"float64": False, "float32": True})
+@pytest.mark.parametrize(
+    ("pairs", "verdict", "basis"),
+    [
+        ([clean(), ENTRY], "no change", "documented"),
+        ([clean(), clean(target_api="")], "no change", "documented"),
+        ([a_pair(findings=[a_finding(severity="edge")]), ENTRY], "no change", "documented"),
+        ([a_pair(), ENTRY], "only if", "fix"),
+        ([a_pair()], "only if", "closest"),
+        ([a_pair(findings=[a_finding(conditions=[{}])]), ENTRY], "instead", "fix"),
+        ([a_pair(), clean(target_api="paddle.compat.sin")], "instead", "documented"),
+        ([clean(target_api="paddle.sine")], "instead", "documented"),
+        ([clean(status="unsupported"), ENTRY], "instead", "fix"),
+    ],
+)
+def test_the_verdict_says_whether_ordinary_use_needs_a_change(pairs, verdict, basis):
+    advice = advice_among(*pairs)
+    assert (advice.verdict, advice.basis) == (verdict, basis)
+    assert bool(advice.only_if) == (verdict == "only if")
 
-    fix = Fix("mend(x)", True, 9, [])
-    assert advice_among(raising("input.dtype", fix)).basis == "documented"
-    assert advice_among(raising("target.dtype", fix)).basis == "fix"
-    assert advice_among(raising("target.dtype")).basis == "closest"
+
+def test_initial_weights_are_a_line_of_their_own():
+    initial = a_finding(severity="edge", phase="initial", kind="distribution")
+    advice = advice_among(a_pair(findings=[initial]), ENTRY)
+    assert advice.verdict == "no change"
+    assert "Those of opdiff_fixes.paddle.sin are" in english(advice.from_scratch)
 
 
 @pytest.fixture(scope="module")
@@ -87,6 +103,8 @@ def keys(tmp_path_factory):
         ("nn.Linear", "torch.nn.Linear"),
         ("Tensor.view", "torch.Tensor.view"),
         ("gather", "torch.gather"),
+        ("@", "torch.Tensor.__matmul__"),
+        ("x.view(-1)", "torch.Tensor.view"),
         ("cross_entropy()", "torch.nn.functional.cross_entropy"),
         ("paddle.mod", "torch.fmod"),
         ("ms.nn.Dense", "torch.nn.Linear"),
@@ -106,7 +124,7 @@ def test_explain_answers_without_a_framework(tmp_path):
     code = f"{barred}; from opdiff.cli.main import main; main()"
     done = command(sys.executable, "-c", code, "explain", "torch.fmod", cwd=tmp_path)
     assert done.returncode == 0, done.stderr
-    for part in ("on MindSpore 2.10.0", "on Paddle 3.3.1", "paddle.mod: Not safe", "paddle.sign("):
+    for part in ("on MindSpore 2.10.0", "on Paddle 3.3.1", "paddle.mod: Not safe", "def fmod("):
         assert part in done.stdout
     done = opdiff("explain", "torch.fmod", "--version=1.0", cwd=tmp_path)
     assert (done.returncode, "paddle 3.3.1" in done.stderr) == (2, True)

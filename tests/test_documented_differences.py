@@ -105,7 +105,7 @@ def test_the_fix_the_example_and_the_misspelt_name(tmp_path):
 
     shape = next(f for f in pairs["mindspore.ops.gather"]["findings"] if f["kind"] == "shape")
     assert shape["fix"]["verified"]
-    assert "gather_d" in shape["fix"]["code"]
+    assert shape["fix"]["code"] == "from opdiff_fixes.mindspore import gather"
     assert "input is 1-d" in shape["unless"]
     (example,) = pairs["mindspore.Tensor.__getitem__"]["examples"]
     assert example["differences"] == ["shape (14, 1), not (14, 11)"]

@@ -25,6 +25,7 @@ def test_from_a_wheel_and_a_git_url_it_tests_the_same_inputs(tmp_path):
     opdiff("run", *apis("argmin"), "--out=checkout", cwd=tmp_path)
     expected = inputs_and_verdicts(tmp_path / "checkout")
     assert expected["mindspore.ops.argmin"]["findings"]
+    assert expected["opdiff_fixes.mindspore.argmin"]["compared"]
 
     # A repository of the working tree, so that uncommitted work is tested too.
     source = tmp_path / "source"
@@ -48,7 +49,7 @@ def test_from_a_wheel_and_a_git_url_it_tests_the_same_inputs(tmp_path):
 
     succeed(installed, "report", "--out=site", cwd=tmp_path)
     assert "复现" in (tmp_path / "site/index.html").read_text("utf-8")
-    assert "paddle.sign(" in command(installed, "explain", "fmod", cwd=tmp_path).stdout
+    assert "def fmod(" in command(installed, "explain", "fmod", cwd=tmp_path).stdout
     (tmp_path / "model.py").write_text("import torch\ntorch.fmod(a, b)")
     assert command(installed, "scan", "model.py", "--target=paddle", cwd=tmp_path).returncode == 1
     alone = command(installed, "run", cwd=tmp_path)

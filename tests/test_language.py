@@ -5,8 +5,11 @@ from typing import get_args
 import pytest
 from helpers import ROOT
 
-from opdiff.answers.advice import LEADS, STANDINGS
+from opdiff.answers.advice import LEADS
+from opdiff.answers.standing import STANDINGS
 from opdiff.answers.stored import stored_files
+from opdiff.catalogue.claims import TABLES
+from opdiff.catalogue.tables import read_table
 from opdiff.language.catalog import chinese
 from opdiff.language.options import option_in_chinese
 from opdiff.language.text import Condition, Text, text, verbatim
@@ -14,6 +17,7 @@ from opdiff.language.translator import Translator, english
 from opdiff.record.finding import Kind
 from opdiff.record.model import ClaimVerdict
 from opdiff.report.phrases import CLAIMS, FAULTS
+from opdiff.tools.compare import wording
 
 zh = Translator("zh")
 PHRASE = re.compile(r"""\b(?:t|notice)\(\s*(?:"([^"]*)"|'([^']*)')""")
@@ -27,6 +31,9 @@ def test_every_phrase_of_the_interface_is_translated():
     assert len(used) > 100
     used |= {*STANDINGS, *get_args(Kind), *get_args(ClaimVerdict)}
     used |= {text for table in (STANDINGS, LEADS, CLAIMS, FAULTS) for text in table.values()}
+    used |= {*wording.SUBJECTS.values(), *wording.KINDS.values(), *wording.NOTES.values()}
+    used |= {row["why"] for row in read_table("uncured.csv")}
+    used |= {table.title for table in TABLES.values()}
     assert not used - chinese().keys()
 
 

@@ -1,14 +1,9 @@
 """The report in a real browser, opened from disk."""
 
-import os
 import re
-import shutil
-import warnings
-from contextlib import contextmanager
 
-import pytest
 from helpers import a_finding, a_pair, a_run, against, clean, opdiff
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from opdiff.language.text import Condition
 from opdiff.record.finding import Fix, Flaw
@@ -18,65 +13,9 @@ from opdiff.record.model import Example, Gone, Trace, TracedLine, TracedOutcome,
 from opdiff.record.store import write_results
 from opdiff.report.page.build import write_page
 
-QUIET = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--disable-quic",
-    "--no-first-run",
-]
 CRASH = a_finding(id="0d", kind="crash", severity="loud")
 CRASH_IS_VALUE = {input_id(CRASH): "value"}
 CROSS_ENTROPY = "torch.nn.functional.cross_entropy"
-# The suite's workers may be using every core.
-expect.set_options(timeout=60_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
-    if path is None:
-        why = "the report's browser tests did not run: chromium is not on the PATH"
-        if os.environ.get("OPDIFF_TEST_NEEDS_BROWSER"):
-            pytest.fail(why)
-        warnings.warn(why, stacklevel=1)
-        pytest.skip(why)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
-
-
-@pytest.fixture(scope="module")
-def shipped(browser, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("site")
-    done = opdiff("report", "--out=.", cwd=folder)
-    assert done.returncode == 0, done.stderr
-    return folder
-
-
-@pytest.fixture
-def visit(browser):
-    """Every visit must end without an error, a dialog or a request."""
-
-    @contextmanager
-    def opened(folder, address="", width=1280, locale="en-US"):
-        url, trouble = (folder / "index.html").as_uri(), []
-        context = browser.new_context(
-            viewport={"width": width, "height": 800},
-            locale=locale,
-            permissions=["clipboard-read", "clipboard-write"],
-        )
-        page = context.new_page()
-        page.set_default_timeout(60_000)
-        for event in ("console", "pageerror", "dialog"):
-            page.on(event, lambda what: trouble.append(str(what)))
-        page.on("request", lambda sent: sent.url.startswith(url) or trouble.append(sent.url))
-        page.goto(f"{url}#{address}")
-        expect(page.locator("main h1")).to_be_attached()
-        yield page
-        context.close()
-        assert not trouble
-
-    return opened
 
 
 def page_of(folder, *pairs, **run):
@@ -97,7 +36,7 @@ def test_a_visitor_learns_whether_an_api_is_safe_and_copies_the_fix(shipped, vis
         page.get_by_role("button", name="Copy the fix").click()
         expect(page.get_by_role("button", name="Copied")).to_be_visible()
         copied = page.evaluate("navigator.clipboard.readText()")
-        assert "paddle" in copied
+        assert copied == "from opdiff_fixes.paddle.nn.functional import cross_entropy"
         assert copied == page.locator(".code pre").first.text_content()
 
 
@@ -106,8 +45,7 @@ def test_the_keyboard_alone_finds_what_replaces_an_api(shipped, visit):
         page.keyboard.type("/torch.gather\n")
         panel = page.locator(".panel", has=page.get_by_role("heading", name="MindSpore 2.10.0"))
         expect(panel.locator(".code pre")).to_contain_text("mindspore.")
-        page.keyboard.press("Tab")
-        page.keyboard.press("Enter")
+        panel.get_by_role("link", name="MindSpore 2.7.0").press("Enter")
         expect(page.get_by_role("heading", name="MindSpore 2.7.0")).to_be_visible()
 
 
@@ -160,11 +98,13 @@ def test_the_changes_of_a_run_say_what_fails_it_and_call_no_changed_fault_fixed(
     page_of(tmp_path, against(a_pair("abs", findings=[CRASH]), stray), against(clean(), a_pair()))
     with visit(tmp_path, "/changes") as page:
         notes = page.locator("main small")
+        expect(notes).to_have_text([re.compile("; it fails the run")])
+        page.get_by_role("link", name="new: 2").click()
         expect(notes).to_have_text(
             [re.compile("; it fails the run"), re.compile("reads stray memory")]
         )
-        expect(page.get_by_role("link", name="0 fixed")).to_be_visible()
-        page.get_by_role("link", name="1 changed").click()
+        expect(page.get_by_role("link", name="fixed: 0")).to_be_visible()
+        page.get_by_role("link", name="changed: 1").click()
         expect(notes).to_have_text(["(its input now gives value)"])
 
 
@@ -217,7 +157,8 @@ def test_the_lists_lead_to_their_findings(shipped, visit):
         page.get_by_role("link", name="Changes").click()
         page.get_by_role("link", name="Paddle 2.6.2 → Paddle 3.3.1").click()
         expect(page.locator(".tabs [aria-current]").first).to_contain_text("2.6.2")
-        page.get_by_label("Only this API").press_sequentially("torch.round")
+        page.get_by_role("link", name="fixed:").click()
+        page.get_by_label("Only these APIs").press_sequentially("torch.round")
         expect(page.locator(".items a").first).to_have_text("torch.round → paddle.round")
         page.locator(".items a").first.click()
         expect(page.locator(".finding:focus")).to_contain_text("fixed in")
@@ -226,7 +167,7 @@ def test_the_lists_lead_to_their_findings(shipped, visit):
         page.locator(".items a").first.click()
         expect(page.locator(".finding:focus")).to_contain_text("findings with this cause")
         page.get_by_role("link", name="Contradicted claims").click()
-        page.get_by_label("Only this API").fill("padle")
+        page.get_by_label("Only these APIs").fill("padle")
         expect(page.locator(".items")).to_contain_text("padle.add does not exist")
 
 
@@ -234,7 +175,11 @@ def test_no_view_is_wider_than_a_phone(shipped, visit):
     pair = f"pair/{CROSS_ENTROPY}/paddle.nn.functional.cross_entropy"
     with visit(shipped, width=360) as page:
         for view in ("apis", f"api/{CROSS_ENTROPY}", pair, "changes", "causes", "claims", ""):
-            page.evaluate("view => { history.pushState(0, '', '#/' + view); return show() }", view)
+            page.evaluate(
+                "view => { document.querySelector('h1').remove(); location.hash = '/' + view }",
+                view,
+            )
+            expect(page.locator("main h1")).to_be_attached()
             assert page.evaluate("document.documentElement.scrollWidth") <= 360, view
 
 
@@ -242,7 +187,7 @@ def test_a_pair_shows_its_evidence(tmp_path, visit):
     finding = a_finding(
         expected="tensor float32 (4,)\n[1.0, 2.0, 3.0000002, 4.0]",
         actual="tensor float32 (4,)\n[1.0, 2.5, 3.0, 5.0]",
-        fix=Fix("mend(x)", True, 9, []),
+        fix=Fix("paddle.mend(x)", True, 9, []),
     )
     pair = a_pair(
         findings=[finding],

@@ -1,32 +1,15 @@
-"""docs/porting/ holds the report's fixes as they are, and they are what makes its ports match."""
+"""The ports in docs/porting/ match torch with the library, and not without it."""
 
-import ast
 import json
 import sys
 
 import pytest
 from helpers import ROOT, command, opdiff
 
-from opdiff.catalogue.pairs import all_pairs
-from opdiff.programs.spellings import naming
 from opdiff.record.store import read_results
 
 EXAMPLE = ROOT / "docs" / "porting"
 TARGETS = ("mindspore", "paddle")
-
-
-@pytest.mark.parametrize("target", TARGETS)
-def test_the_example_pastes_declared_fixes(target):
-    fixes = {f"{p.torch_api} -> {p.target_api}": p for p in all_pairs() if p.port.fix}
-    module = ast.parse((EXAMPLE / f"{target}_fixes.py").read_text())
-    functions = [node for node in module.body if isinstance(node, ast.FunctionDef)]
-    assert len(functions) >= 6
-    for function in functions:
-        pair = fixes[ast.get_docstring(function)]
-        declared = list(map(ast.unparse, ast.parse(naming(pair.port.fix, pair.target_api)).body))
-        *pasted, last = map(ast.unparse, function.body[1:])
-        assert pasted == declared[: len(pasted)]
-        assert last.removeprefix("return ") in ("layer", "make_optimizer(params)", declared[-1])
 
 
 @pytest.fixture(scope="module")
@@ -44,6 +27,16 @@ def test_a_port_matches_torch_only_with_the_fixes(record, target, flags, word):
     for result in ("loss", "weights", "eval output"):
         assert f"{result}: {word}" in run.stdout, run.stderr
     assert run.returncode == (word == "differs")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("target", TARGETS)
+@pytest.mark.parametrize(("flags", "status"), [((), 0), (("--without-fixes",), 1)])
+def test_compare_says_the_same(tmp_path, target, flags, status):
+    scripts = (EXAMPLE / "original.py", EXAMPLE / f"to_{target}.py", tmp_path / "record.npz")
+    done = opdiff("compare", f"--target={target}", *scripts, *flags, cwd=tmp_path)
+    assert done.returncode == status, done.stdout + done.stderr
+    assert ("A known finding fits" in done.stdout) == bool(status)
 
 
 TRAPS = {

@@ -111,7 +111,40 @@ def test_silent_findings_come_first_and_methods_are_uncertain(scan):
         (5, "silent", False),
         (2, "loud", False),
     ]
-    assert "paddle.sign" in found[1].fix
+    assert found[1].fix == "from opdiff_fixes.paddle import fmod"
+
+
+def test_each_line_gets_one_call_with_its_own_arguments(scan):
+    source = "torch.fmod(a, b + 1)\nx.max(1)\nnn.Conv2d(3, 8, 3, bias=False)\ntorch.sin(x)\n"
+    source += "nn.TransformerEncoderLayer(8, 2, batch_first=True)"
+    result = scan(IMPORTS + source, "paddle")
+    assert [answer.write for answer in result.answers] == [
+        "fixes.fmod(a, b + 1)",
+        "fixes.max(x, 1)",
+        "paddle.nn.Conv2d(3, 8, 3, bias=False)",
+        "fixes.nn.TransformerEncoderLayer(8, 2, batch_first=True)",
+    ]
+    (note,) = result.initial_weights
+    assert "torch.nn.Conv2d" in note.torch_apis
+    assert not [alert for alert in result.findings if "initial" in alert.when]
+
+
+def test_a_port_is_read_too_with_the_lines_that_paconvert_left(tmp_path):
+    (tmp_path / "port.py").write_text(
+        "import paddle\n"
+        "def f(x, y):\n"
+        "    pool = paddle.nn.AvgPool2D(3, 2, padding=1)\n"
+        "    pool = paddle.nn.AvgPool2D(3, 2, padding=1, exclusive=False)\n"
+        ">>>>>>    x = torch.fmod(x, y)\n"
+        "    return paddle.nn.functional.cross_entropy(input=x, label=y)\n"
+    )
+    done = opdiff("scan", "port.py", "--target=paddle", "--json", cwd=tmp_path)
+    answers = {a["place"]["line"]: a["write"] for a in json.loads(done.stdout)["answers"]}
+    assert answers == {
+        3: "fixes.nn.AvgPool2d(3, 2, padding=1)",
+        5: "fixes.fmod(x, y)",
+        6: "fixes.nn.functional.cross_entropy(input=x, target=y)",
+    }
 
 
 def test_what_is_not_known_to_be_safe_is_listed(scan):

@@ -60,9 +60,24 @@ def test_a_traced_finding_has_a_fix_and_a_reproducer_that_runs(losses):
     folder, _ = losses
     (pair,) = [p for p in read_results(folder / "out").pairs if "cross_entropy" in p.torch_api]
     (finding,) = pair.findings
-    assert finding.fix
+    assert finding.fix.entry == "opdiff_fixes.paddle.nn.functional.cross_entropy"
+    assert "write fixes.nn.functional.cross_entropy(x, labels)" in losses[1].stdout
     done = command(sys.executable, "-c", finding.reproducer, cwd=folder / "out")
     assert done.stdout.splitlines()[-1] == "diverges: value", done.stderr
+
+
+def test_a_large_layer_is_sliced_and_a_failed_script_is_named(tmp_path):
+    source = """
+        embed, head = nn.Embedding(40000, 512, padding_idx=7), nn.Linear(512, 40000)
+        head(embed(torch.tensor([[39999, 7, 5]]))).sum().backward()
+        sys.exit(3)
+    """
+    done = traced(tmp_path, source)
+    assert done.stdout.startswith("The script failed with status 3"), done.stderr
+    for name in ("Embedding", "Linear"):
+        line = lines_in(tmp_path)[2, name]
+        assert (line.replayed, line.not_replayed) == (1, [])
+        assert "on a slice of its weights" in line.changes[0]
 
 
 def test_a_trace_is_no_baseline(losses):

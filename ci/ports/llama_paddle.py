@@ -94,7 +94,8 @@ for step, batch in enumerate(sentences()):
     optimizer.zero_grad()
     loss.backward()
     seen |= {f"{step} logits": logits.numpy(), f"{step} loss": loss.item()}
-    seen |= {f"{step} {n} gradient": x.grad.numpy() for n, x in model.named_parameters()}
+    for name, weight in model.named_parameters() if FOLDER else ():
+        seen[f"{step} {name} gradient"] = weight.grad.numpy()
     nn.utils.clip_grad_norm_(model.parameters(), 0.5)
     optimizer.step()
     seen |= {f"{step} {n}": x.numpy() for n, x in model.named_parameters()}

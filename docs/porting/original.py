@@ -4,7 +4,7 @@ import sys
 
 import numpy as np
 import torch
-from record import STEPS
+from record import STEPS, start_of
 from torch import nn
 
 
@@ -36,7 +36,7 @@ def main(path):
     # No gradient reaches the keys' bias. From a start at zero, Adam would blow up its rounding.
     nn.init.uniform_(net.attention.in_proj_bias, 0.2, 0.5)
     nn.init.uniform_(net.conv.bias, 0.2, 0.5)
-    start = weights(net, "start/")
+    np.savez(start_of(path), **weights(net, ""))
 
     optimizer = torch.optim.Adam(net.parameters(), lr=0.01, eps=1e-4, weight_decay=0.01)
     losses = []
@@ -48,7 +48,7 @@ def main(path):
         losses.append(loss.item())
     output = net.eval()(images[0]).detach()
     results = {"losses": losses, "output": output, **weights(net, "end/")}
-    np.savez(path, images=images, labels=labels, **start, **results)
+    np.savez(path, images=images, labels=labels, **results)
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ result, gets torch's in its place, and so on until nothing is wrong.
 
 from __future__ import annotations
 
+import contextlib
 import math
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
@@ -56,27 +57,25 @@ class Run:
             self.strange[value] = elements.copy()
             if value.name and (given := self._swaps.get(value.key)):
                 self.claimed.add(id(given))
-                values_given = self._tools.read(given["value"]).reshape(elements.shape)
-                value.tensor = framework.standing_in(values_given, value.tensor)
+                value.tensor = framework.standing_in(self._tools.read(given["value"]), value.tensor)
 
     def _is_torchs(self, elements: Any) -> bool:
         alike = [t for t in self._torchs if math.prod(t["value"]["shape"]) == elements.size]
         alike.sort(key=lambda given: id(given) in self.claimed)
-        for is_sorted in (False, True):
-            for given in alike[:_MOST_CANDIDATES]:
-                expected, actual = (
-                    self._tools.read(given["value"]).reshape(-1),
-                    elements.reshape(-1),
-                )
-                if is_sorted:
-                    # Another order of axes is no fault, unless torch has this very shape.
-                    if tuple(given["value"]["shape"]) == elements.shape:
-                        continue
-                    expected, actual = np.sort(expected), np.sort(actual)
-                if not self._tools.link.error(expected, actual, given["value"]["dtype"]).differs:
-                    self.claimed.add(id(given))
-                    return True
-        return False
+        alike, flat = alike[:_MOST_CANDIDATES], elements.reshape(-1)
+        found = next((given for given in alike if self._is_equal(given, flat)), None)
+        if found is None:
+            flat = np.sort(flat)
+            shuffled = [given for given in alike if self._is_equal(given, flat, np.sort)]
+            # Another order of axes is no fault, unless torch has this very shape.
+            if all(tuple(given["value"]["shape"]) != elements.shape for given in shuffled):
+                found = next(iter(shuffled), None)
+        self.claimed.add(id(found))
+        return found is not None
+
+    def _is_equal(self, given: Any, flat: Any, arranged: Any = np.asarray) -> bool:
+        expected = arranged(self._tools.read(given["value"]).reshape(-1))
+        return not self._tools.link.error(expected, flat, given["value"]["dtype"]).differs
 
     def cone(self, of: list[Value]) -> list[Value]:
         """In order, the strange values that these are made from."""
@@ -92,15 +91,14 @@ class Run:
     def counterpart(self, value: Value) -> Any:
         """Of torch's values that nothing has matched, the one that this should have been."""
         elements = self.strange[value]
-        free = [
-            given
-            for given in self._torchs
-            if id(given) not in self.claimed
-            and tuple(given["value"]["shape"]) == elements.shape
-            and ("float" in given["value"]["dtype"]) == (elements.dtype.kind == "f")
-        ]
-        named = [given for given in free if value.name and given["key"] == value.name]
-        return next(iter(named or free), None)
+        is_float = elements.dtype.kind == "f"
+        free = [given for given in self._torchs if id(given) not in self.claimed]
+        free = [given for given in free if ("float" in given["value"]["dtype"]) == is_float]
+        shaped = [given for given in free if tuple(given["value"]["shape"]) == elements.shape]
+        named = [given for given in (*shaped, *free) if value.name and given["key"] == value.name]
+        # Under its name, another count of elements is a reduction along another axis.
+        named = [g for g in named if g in shaped or math.prod(g["value"]["shape"]) != elements.size]
+        return next(iter(named or shaped), None)
 
     @property
     def score(self) -> int:
@@ -149,11 +147,12 @@ class Locator:
     def _by_swapping(self, run_with: Callable[[dict[Key, Any]], Run]) -> list[Located]:
         swaps: dict[Key, Any] = {}
         run = run_with(swaps)
-        for _ in range(_MOST_RUNS):
-            if not (more := self.next_swaps(run, swaps)):
-                break
-            swaps = {**swaps, **more}
-            run = run_with(swaps)
+        tried: dict[Key, Any] = {}
+        while len(tried) < _MOST_RUNS and (more := self.next_swaps(run, tried)):
+            tried.update(more)
+            # The code may not take a value of another shape.
+            with contextlib.suppress(Exception):
+                run, swaps = run_with({**swaps, **more}), {**swaps, **more}
         # A value may differ rightly, as a mask of the other polarity does.
         for key in [key for key in swaps if key[1] and not swaps[key].get("random")]:
             fewer = {other: given for other, given in swaps.items() if other != key}
