@@ -20,6 +20,8 @@ def zeros(
     device: Any = None,
     requires_grad: bool = False,
 ) -> Tensor:
+    # Without a dtype, it has no kernel for a 0-d tensor.
+    dtype = mindspore.float32 if dtype is None else dtype
     return placed(mint.zeros(spread(sizes, size), dtype=dtype), device, requires_grad)
 
 
@@ -30,6 +32,7 @@ def ones(
     device: Any = None,
     requires_grad: bool = False,
 ) -> Tensor:
+    dtype = mindspore.float32 if dtype is None else dtype
     return placed(mint.ones(spread(sizes, size), dtype=dtype), device, requires_grad)
 
 

@@ -1,8 +1,11 @@
-"""The tensor's type and the dtypes, under torch's names. They are MindSpore's own objects."""
+"""The dtypes, under torch's names. They are MindSpore's own objects.
+
+The tensor's type is `mindspore.Tensor`. It is not offered as torch's, since `Tensor(5)` is the
+number 5 there, and a subclass would fail `isinstance` in compiled code.
+"""
 
 import mindspore
 
-Tensor = mindspore.Tensor
 bool = mindspore.bool_
 uint8 = mindspore.uint8
 int8 = mindspore.int8

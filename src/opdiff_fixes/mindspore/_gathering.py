@@ -9,13 +9,13 @@ from mindspore import Tensor, mint, ops
 from .._shared.sizes import axis_of, resized
 from ._creation import full
 from ._indexing import copy_
-from ._support.making import cloned
+from ._support.making import cloned, nonzero_positions
 from ._support.promotion import promote
 
 
 def where(condition: Tensor, input: Any = None, other: Any = None) -> Any:
     if input is None and other is None:
-        return mint.where(_with_axis(condition))
+        return tuple(nonzero_positions(_with_axis(condition)))
     chosen, rest = promote(input, other)
     return mint.where(condition, chosen, rest)
 

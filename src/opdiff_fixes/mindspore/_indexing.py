@@ -23,7 +23,7 @@ from .._shared.subscripts import (
     separated,
     trimmed,
 )
-from ._support.making import cloned
+from ._support.making import cloned, nonzero_positions
 from ._support.overwriting import _is_compiling
 from ._support.promotion import as_dtype
 
@@ -184,13 +184,7 @@ def _positions(view: Tensor, axes: list[int], tensors: list[Tensor]) -> list[Ten
         axis = axes[len(positions)]
         if x.dtype in _MASKS:
             check_mask(x.shape, view.shape[axis : axis + x.ndim])
-            found = (
-                mint.zeros((0, x.ndim), dtype=mindspore.int64) if 0 in x.shape else ops.nonzero(x)
-            )
-            if found.shape[0] == 0:
-                positions = positions + [found.reshape(0)] * x.ndim
-            else:
-                positions = positions + list(ops.unstack(found, 1))
+            positions = positions + nonzero_positions(x)
         else:
             wide = as_dtype(x, mindspore.int64)
             positions.append(mint.where(wide < 0, wide + view.shape[axis], wide))

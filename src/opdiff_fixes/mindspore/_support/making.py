@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 import mindspore
-from mindspore import Tensor, ops
+from mindspore import Tensor, mint, ops
 
 
 def placed(x: Tensor, device: Any, requires_grad: bool = False) -> Tensor:
@@ -22,3 +22,11 @@ def cloned(x: Tensor) -> Tensor:
     if x.dtype == mindspore.bfloat16:
         return ops.cast(ops.cast(x, mindspore.float32), mindspore.bfloat16)
     return ops.deepcopy(x)
+
+
+def nonzero_positions(x: Tensor) -> list[Tensor]:
+    """One tensor for each axis. `nonzero(as_tuple=True)` has no CPU kernel."""
+    if 0 in x.shape:
+        return [mint.zeros((0,), dtype=mindspore.int64)] * x.ndim
+    found = ops.nonzero(x)
+    return [found.reshape(0)] * x.ndim if found.shape[0] == 0 else list(ops.unstack(found, 1))
