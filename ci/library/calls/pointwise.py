@@ -52,13 +52,7 @@ for name, paddle, mindspore in (
         mindspore=f"(x * y) {mindspore} 0.9",
         why_mindspore=WRITES_AFTER,
     )
-timed(
-    "clamp_",
-    "(x * y, -2.0, 2.0)",
-    paddle="(x * y).clip_(-2.0, 2.0)",
-    mindspore=".mint.clamp(x * y, -2.0, 2.0)",
-    why_mindspore=WRITES,
-)
+timed("clamp_", "(x * y, -2.0, 2.0)", paddle="(x * y).clip_(-2.0, 2.0)")
 
 for name in ("gelu", "glu", "relu", "silu", "softplus"):
     timed(f"{F}.{name}", "(x)", paddle=f".{F}.{name}(x)", mindspore=f".ops.{name}(x)")

@@ -29,20 +29,17 @@ def sub_(input: Tensor, other: Any, *, alpha: Any = 1) -> Tensor:
     return overwrite(input, x - y)
 
 
-def mul(input: Any, other: Any) -> Tensor:
+def multiply(input: Any, other: Any) -> Tensor:
     if _is_float_and_number(input, other):
         return input * float(other)
     x, y = promote(input, other)
     return x * y
 
 
-multiply = mul
-
-
 def mul_(input: Tensor, other: Any) -> Tensor:
     if is_number(other):
-        return overwrite(input, mul(input, other))
-    return apply_in_place(mul, input, other)
+        return overwrite(input, multiply(input, other))
+    return apply_in_place(multiply, input, other)
 
 
 def div(input: Any, other: Any, *, rounding_mode: str | None = None) -> Tensor:

@@ -7,7 +7,6 @@ from typing import Any
 import mindspore
 from mindspore import Tensor, mint, ops
 
-from ._support.overwriting import apply_in_place
 from ._support.promotion import as_dtype, promote, result_dtype
 
 _TAKE_NUMBERS = (mindspore.float32, mindspore.float16, mindspore.bfloat16)
@@ -34,10 +33,6 @@ def clamp(input: Tensor, min: Any = None, max: Any = None) -> Tensor:
     if max is not None:
         x = ops.minimum(x, as_dtype(max, dtype))
     return x
-
-
-def clamp_(input: Tensor, min: Any = None, max: Any = None) -> Tensor:
-    return apply_in_place(clamp, input, min, max)
 
 
 def _is_plain(bound: Any) -> bool:
