@@ -45,6 +45,8 @@ def check_state(shape: Sequence[int], expected: Sequence[int]) -> None:
 
 
 class Recurrent:
+    _state_widths: tuple[int, ...]
+
     def _configure(
         self,
         mode: str,

@@ -8,7 +8,7 @@ import paddle
 from paddle import Tensor
 
 from ...._shared.dropout import channel_shape, check_rate
-from ..._support.overwriting import overwrite
+from ..._support.writing import overwrite
 
 _SELU_FLOOR = -1.7580993408473766
 
