@@ -22,12 +22,14 @@ def unique(
     x = comparable(input.detach())
     # Along a later axis, Paddle orders the slices by their elements in another sequence.
     slices = x.flatten() if dim is None else x.moveaxis(dim, 0)
-    values, inverse, counts = paddle.unique(slices, False, True, True, None if dim is None else 0)
-    if dim is None:
-        inverse = inverse.reshape(input.shape)
-    else:
-        values = values.moveaxis(0, dim)
-    return requested(values.astype(input.dtype), inverse, counts, return_inverse, return_counts)
+    found = paddle.unique(slices, False, return_inverse, return_counts, None if dim is None else 0)
+    parts = list(found) if return_inverse or return_counts else [found]
+    if dim is not None:
+        parts[0] = parts[0].moveaxis(0, dim)
+    elif return_inverse:
+        parts[1] = parts[1].reshape(input.shape)
+    values = parts[0].astype(input.dtype)
+    return (values, *parts[1:]) if len(parts) > 1 else values
 
 
 def unique_consecutive(

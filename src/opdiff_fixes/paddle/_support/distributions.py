@@ -11,10 +11,10 @@ from paddle import Tensor
 
 from .promotion import promote_to_float
 
-_NODES, _WEIGHTS = np.polynomial.legendre.leggauss(32)
+_NODES, _WEIGHTS = np.polynomial.legendre.leggauss(32)  # type: ignore[no-untyped-call, unused-ignore]
 
 
-class Base(paddle.distribution.Distribution):  # type: ignore[misc]
+class Base(paddle.distribution.Distribution):
     """Paddle's base class with torch's interface.
 
     Subclasses take `validate_args` but check no values, since that would wait for the device.

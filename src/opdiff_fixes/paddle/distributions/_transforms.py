@@ -12,7 +12,7 @@ from .._support.distributions import broadcast, common_shape, expanded, sum_of_l
 from .._support.promotion import is_number
 
 
-class _Transform(native.Transform):  # type: ignore[misc]
+class _Transform(native.Transform):
     def inv(self, y: Tensor) -> Tensor:
         return self.inverse(y)
 
@@ -20,7 +20,7 @@ class _Transform(native.Transform):  # type: ignore[misc]
         return self.forward_log_det_jacobian(x)
 
 
-class AbsTransform(_Transform, native.AbsTransform):  # type: ignore[misc]
+class AbsTransform(_Transform, native.AbsTransform):
     def __init__(self, cache_size: int = 0) -> None:
         _check_uncached(cache_size)
         super().__init__()
@@ -54,7 +54,14 @@ class AffineTransform(_Transform):
 
     def _forward_log_det_jacobian(self, x: Tensor) -> Tensor:
         # One for each event, where Paddle's own has the shape of `scale`.
-        return sum_of_last(broadcast(self.scale, x)[0].abs().log(), self.event_dim)
+        given: Any = self.scale
+        scale = broadcast(given, x)[0]
+        last = slice(-self.event_dim, None)
+        if self.event_dim and not is_number(given) and given.shape[last] != scale.shape[last]:
+            raise NotImplementedError(
+                "expand scale to the event's shape: torch counts a broadcast one only once"
+            )
+        return sum_of_last(scale.abs().log(), self.event_dim)
 
     def _forward_shape(self, shape: Sequence[int]) -> tuple[int, ...]:
         operands: list[Any] = [self.loc, self.scale]
@@ -63,7 +70,7 @@ class AffineTransform(_Transform):
     _inverse_shape = _forward_shape
 
 
-class IndependentTransform(_Transform, native.IndependentTransform):  # type: ignore[misc]
+class IndependentTransform(_Transform, native.IndependentTransform):
     def __init__(
         self, base_transform: Any, reinterpreted_batch_ndims: int, cache_size: int = 0
     ) -> None:
