@@ -39,3 +39,10 @@ def check_samples(count: Any) -> None:
     # Under a compiler, a dynamic size is no int.
     if isinstance(count, int) and count == 1:
         raise ValueError("expected more than 1 value per channel when training")
+
+
+def is_constant_along(shape: Sequence[int], dim: int, rank: int) -> bool:
+    """Whether broadcasting to `rank` axes leaves one value along `dim`."""
+    axis = dim % max(rank, 1) - rank + len(shape)
+    size = shape[axis] if 0 <= axis < len(shape) else 1
+    return isinstance(size, int) and size == 1

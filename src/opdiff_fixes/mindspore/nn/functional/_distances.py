@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from mindspore import Tensor, ops
 
+from ...._shared.normalisation import is_constant_along
 from ..._support.losses import zero_unless
 from ..._support.promotion import COMPLEX, as_dtype, promote
 from ..._support.reducing import is_empty, widened
@@ -35,15 +36,20 @@ def cosine_similarity(x1: Tensor, x2: Tensor, dim: int = 1, eps: float = 1e-8) -
     if is_empty(first):
         axis = dim % first.ndim
         return ops.zeros(first.shape[:axis] + first.shape[axis + 1 :], first.dtype)
-    products = _direction(widened(first), dim, eps) * _direction(widened(second), dim, eps)
-    return as_dtype(products.sum(dim), first.dtype)
+    one = _direction(widened(first), dim, eps, is_constant_along(x1.shape, dim, first.ndim))
+    other = _direction(widened(second), dim, eps, is_constant_along(x2.shape, dim, first.ndim))
+    return as_dtype((one * other).sum(dim), first.dtype)
 
 
-def _direction(x: Tensor, dim: int, eps: float) -> Tensor:
+def _direction(x: Tensor, dim: int, eps: float, is_constant: bool) -> Tensor:
     lengths = _lengths(x, 2, dim)
     # torch hides this bound from the gradient.
     bounded = lengths - ops.stop_gradient(lengths) + eps
-    return x / ops.select(lengths < eps, bounded, lengths)
+    direction = x / ops.select(lengths < eps, bounded, lengths)
+    if is_constant:
+        # Only its sign counts, so its gradient is 0, of which a quotient would leave noise.
+        return ops.where(lengths < eps, direction, ops.stop_gradient(direction))
+    return direction
 
 
 def _lengths(x: Tensor, p: float, dim: int | Sequence[int]) -> Tensor:

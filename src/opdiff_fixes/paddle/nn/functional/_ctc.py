@@ -21,7 +21,6 @@ def ctc_loss(
     reduction: str = "mean",
     zero_infinity: bool = False,
 ) -> Tensor:
-    """The kernel normalises `log_probs` again, so they must be log-probabilities."""
     reduction = reduction_of(None, None, reduction)
     frames, lengths = _as_lengths(input_lengths), _as_lengths(target_lengths)
     batch = log_probs.unsqueeze(1) if log_probs.ndim == 2 else log_probs
@@ -45,8 +44,13 @@ def _aligned(batch: Tensor, labels: Tensor, frames: Tensor, lengths: Tensor, bla
     is_silent = lengths.sum() == 0
     labels, lengths = labels.masked_fill(is_silent, 0), lengths.masked_fill(is_silent, 1)
     losses = paddle.nn.functional.ctc_loss(batch, labels, frames, lengths, blank, "none")
-    blanks = zero_unless(paddle.arange(batch.shape[0]).unsqueeze(1) < frames, batch[:, :, blank])
-    return paddle.where(is_silent, -blanks.sum(0), losses)
+    heard = paddle.arange(batch.shape[0]).unsqueeze(1) < frames
+    blanks = zero_unless(heard, batch[:, :, blank])
+    # The kernel normalises each frame again. torch does not, and adds exp(log_probs) to the
+    # gradient, which the term that is 0 does here.
+    mass = batch.exp().sum(2).masked_fill(~heard, 1)
+    losses = paddle.where(is_silent, -blanks.sum(0), losses - mass.log().sum(0))
+    return losses + (mass - mass.detach()).sum(0)
 
 
 def _at_most(lengths: Tensor, most: int) -> Tensor:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 import paddle
 from paddle import Tensor
 
+from ...._shared.normalisation import is_constant_along
 from ..._support.losses import paired
 from ..._support.promotion import COMPLEX
 from ..._support.reducing import widened
@@ -24,15 +25,22 @@ def normalize(
 def cosine_similarity(x1: Tensor, x2: Tensor, dim: int = 1, eps: float = 1e-8) -> Tensor:
     # Paddle takes the lengths before it broadcasts, and bounds their product and not each.
     first, second = paired(x1, x2)
-    products = _direction(widened(first), dim, eps) * _direction(widened(second), dim, eps)
-    return products.sum(dim).astype(first.dtype)
+    one = _direction(widened(first), dim, eps, is_constant_along(x1.shape, dim, first.ndim))
+    other = _direction(widened(second), dim, eps, is_constant_along(x2.shape, dim, first.ndim))
+    return (one * other).sum(dim).astype(first.dtype)
 
 
-def _direction(x: Tensor, dim: int, eps: float) -> Tensor:
+def _direction(x: Tensor, dim: int, eps: float, is_constant: bool) -> Tensor:
     lengths = _lengths(x, 2, dim)
     # torch hides this bound from the gradient.
     bounded = lengths - lengths.detach() + eps
-    return x / paddle.where(lengths < eps, bounded, lengths)
+    direction = x / paddle.where(lengths < eps, bounded, lengths)
+    if is_constant:
+        # Only its sign counts, so its gradient is 0, of which a quotient would leave noise.
+        return paddle.where(
+            (lengths < eps).broadcast_to(direction.shape), direction, direction.detach()
+        )
+    return direction
 
 
 def _at_least(x: Tensor, least: float) -> Tensor:
