@@ -58,7 +58,6 @@ timed(
     "nn.functional.normalize",
     "(x, dim=-1)",
     paddle=f"{F}.normalize(x, axis=-1)",
-    # At this size `ops.L2Normalize` did not finish in a minute.
     mindspore="x / (x * x).sum(-1, keepdims=True).sqrt().clamp(1e-12)",
 )
 timed(

@@ -19,6 +19,9 @@ def normalize(
 ) -> Tensor:
     x = widened(input)
     lengths = _lengths(x.abs() if x.dtype in COMPLEX else x, p, dim)
+    if p != 0 and x.dtype not in COMPLEX and _is_single(x, dim):
+        # A vector of one element becomes its sign, whose gradient a quotient rounds badly.
+        x, lengths = paddle.where(lengths < eps, x, x.detach()), lengths.detach()
     return (x / _at_least(lengths, eps).astype(x.dtype)).astype(input.dtype)
 
 
@@ -41,6 +44,14 @@ def _direction(x: Tensor, dim: int, eps: float, is_constant: bool) -> Tensor:
             (lengths < eps).broadcast_to(direction.shape), direction, direction.detach()
         )
     return direction
+
+
+def _is_single(x: Tensor, dim: int | Sequence[int]) -> bool:
+    axes = dim if isinstance(dim, (tuple, list)) else (dim,)
+    is_single = len(axes) > 0
+    for axis in axes:
+        is_single = is_single and is_constant_along(x.shape, axis, x.ndim)
+    return is_single
 
 
 def _at_least(x: Tensor, least: float) -> Tensor:
