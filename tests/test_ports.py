@@ -8,9 +8,9 @@ from opdiff.inputs.values import Call, DType, Spread, Tensor
 from opdiff.language.text import Condition
 from opdiff.language.translator import english
 from opdiff.programs.binding import Installed, candidate_ports
-from opdiff.programs.dialects import DIALECTS
+from opdiff.programs.dialects import DIALECTS, MINDSPORE
 from opdiff.programs.side import Side
-from opdiff.programs.spellings import Templated, naming
+from opdiff.programs.spellings import Bound, Templated, naming
 from opdiff.search.space import Space
 
 PAIRS = {pair.name: pair for pair in all_pairs()}
@@ -77,6 +77,14 @@ def test_a_fix_gets_torchs_default_for_what_was_left_out():
     signature = PAIRS["torch.argmin[paddle.argmin]"].case.signature
     side = Side(DIALECTS["paddle"], "", Templated(signature, "f(input, keepdim)"))
     assert side.program(Call(input=X)).body == "keepdim = False\nresult = f(input, keepdim)"
+
+
+def test_an_in_place_call_is_differentiated_on_a_copy_of_its_receiver():
+    pair = next(p for p in all_pairs() if p.torch_api == "torch.Tensor.mul_")
+    call = Space(pair.case, 0).plainest.call
+    spelling = Bound(pair.case.signature, "mindspore.Tensor.mul_")
+    body = Side(MINDSPORE, spelling.api, spelling, in_place=True).backward(call, ["other"]).body
+    assert "def forward(other):\n    input = receiver * 1\n" in body
 
 
 def test_every_declared_call_and_fix_is_python():

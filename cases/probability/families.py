@@ -52,7 +52,8 @@ FAMILIES = {
     "MultivariateNormal": Family(
         in_both(
             "lambda loc, v: $d.MultivariateNormal("
-            "loc, v.unsqueeze(-1) * v.unsqueeze(-2) / 8 + v.diag_embed())"
+            # Paddle's diag_embed has no gradient, and is not under test here.
+            "loc, v.unsqueeze(-1) * (v.unsqueeze(-2) / 8 + $eye(4, dtype=v.dtype)))"
         ),
         (REAL, POSITIVE),
         (4,),

@@ -64,6 +64,7 @@ def unique(draw: Draw) -> Call:
     "torch.unique_consecutive",
     "(input, return_inverse=False, return_counts=False, dim=None)",
     policy=policy.EXACT,
+    no_positions="By position, torch takes each of the two flags for the other.",
 )
 def unique_consecutive(draw: Draw) -> Call:
     return Call(**repeats(draw))

@@ -116,7 +116,6 @@ def iinfo(draw: Draw) -> Call:
 
 case("torch.pi", "()", policy=policy.EXACT)(lambda draw: Call())
 recipe("torch.pi", "paddle", "paddle.pi")
-case("torch.torch.int32", "()", policy=policy.EXACT)(lambda draw: Call())
 
 exclude("torch.Tensor.rename", "torch has removed named tensors.")
 exclude("torch.Tensor.int_repr", "It reads a quantized tensor, and Paddle has no such tensors.")

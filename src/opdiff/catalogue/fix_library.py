@@ -11,7 +11,6 @@ LIBRARY = "opdiff_fixes"
 OLDEST = {"mindspore": "2.10", "paddle": "3.3"}
 """The first release of each target that the library is written for."""
 TOO_OLD = "opdiff_fixes needs MindSpore 2.10 or Paddle 3.3, or a later release."
-_DEFINITIONS = (ast.FunctionDef, ast.ClassDef)
 
 
 def package_of(api: str) -> str:
@@ -74,12 +73,20 @@ def _exported(folder: Path, package: str) -> dict[str, Path]:
 
 @cache
 def _definitions(path: Path) -> dict[str, str]:
+    """With what `name = module.name` takes from a module that both targets share."""
     lines = path.read_text(encoding="utf-8").splitlines()
-    return {
-        node.name: "\n".join(lines[_first_line(node) - 1 : node.end_lineno])
-        for node in ast.parse("\n".join(lines)).body
-        if isinstance(node, _DEFINITIONS)
-    }
+    found, modules = {}, {}
+    for node in ast.parse("\n".join(lines)).body:
+        match node:
+            case ast.FunctionDef() | ast.ClassDef():
+                found[node.name] = "\n".join(lines[_first_line(node) - 1 : node.end_lineno])
+            case ast.ImportFrom(level=level) if level:
+                folder = path.parents[level - 1].joinpath(*(node.module or "").split("."))
+                modules |= {alias.name: folder / f"{alias.name}.py" for alias in node.names}
+            case ast.Assign([ast.Name(name)], ast.Attribute(ast.Name(module), own)):
+                if module in modules and modules[module].exists():
+                    found[name] = _definitions(modules[module]).get(own, "")
+    return found
 
 
 def _first_line(node: ast.FunctionDef | ast.ClassDef) -> int:

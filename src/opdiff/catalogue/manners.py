@@ -52,7 +52,8 @@ def _spellings(case: "Case", call: Call) -> list[Offer]:
         return []
     given, offers = call.arguments, list[Offer]()
     if not any(isinstance(value, Spread) for value in given.values()):
-        if optional := _optional_up_to_the_last(case.signature, frozenset(given)):
+        optional = _optional_up_to_the_last(case.signature, frozenset(given))
+        if optional and not case.no_positions:
             label = "passes optional arguments by position"
             offers.append((BY_POSITION, label, Manner(by_position=optional), False))
         later = case.signature.parameters[case.signature.inputs is None :]

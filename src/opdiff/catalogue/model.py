@@ -54,6 +54,8 @@ class Case:
     nightly_only: str = ""
     """Why the `ci` profile leaves it out."""
     host: Host = field(default_factory=Host)
+    no_positions: str = ""
+    """Why torch is no reference when optional arguments go by position."""
 
     @property
     def name(self) -> str:

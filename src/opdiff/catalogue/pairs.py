@@ -48,13 +48,13 @@ def join() -> tuple[Row, ...]:
     for claim in read_claims():
         claims[claim.torch_api, claim.target, claim.target_api].append(claim)
     lookalikes = {(api, other.partition(".")[0], other) for api, other in read_lookalikes()}
-    lookalikes |= {(mirrored(name), target, name) for target in OLDEST for name in entries(target)}
     named = {key for key in PORTS if "*" not in key[2]}
     cases = _with_derived_forms({key[0] for key in (*claims, *lookalikes, *named)} | usage().keys())
     if orphans := {api for api, _, _ in PORTS} - cases.keys():
         raise CaseError(f"ports without a case: {sorted(orphans)}")
 
-    keys = {*claims, *named, *(key for key in lookalikes if key[0] in cases)}
+    ours = {(mirrored(name), target, name) for target in OLDEST for name in entries(target)}
+    keys = {*claims, *named, *(key for key in lookalikes | ours if key[0] in cases)}
     keys |= {(api, "torch", api) for api in cases}
     ports = _ports(keys, cases)
     rows: list[Row] = []

@@ -49,6 +49,7 @@ def case(
     nightly_only: str = "",
     host_arguments: Sequence[str] = (),
     on_host: bool | Callable[[Call], bool] = False,
+    no_positions: str = "",
 ) -> Callable[[Generator], Generator]:
     """Declare the inputs of a torch API and its aliases. Its forms and pairs are derived."""
     family = _declaring_module()
@@ -72,6 +73,7 @@ def case(
             no_gradient,
             nightly_only,
             host,
+            no_positions,
         )
         if unknown := set(host.arguments) - set(declared.signature.names):
             raise CaseError(f"{declared.name}: {sorted(unknown)} are not in the case's signature")

@@ -83,11 +83,15 @@ class Side:
         # No framework lets a call overwrite the very tensor that is being differentiated.
         receiver = self._receiver(call, literals)
         copy = [f"{receiver} = {receiver} * 1"] * (receiver in chosen)
+        kept = []
+        if receiver in literals.inexact and not copy:
+            # MindSpore's program makes the call twice, and each time needs the first values.
+            kept, copy = [f"receiver = {receiver}"], [f"{receiver} = receiver * 1"]
         if self.layer:
             lines = self._layer_code(call, [*steps[:-1], *copy, steps[-1]]).backward(chosen)
         else:
             lines = differentiated(self.dialect.name, [*copy, *steps], chosen, call.manner.twice)
-        return self._assembled(call, literals, lines)
+        return self._assembled(call, literals, [*kept, *lines])
 
     def initial(self, call: Call, seed: int) -> Program:
         """The weights of layers that are new."""

@@ -1,5 +1,7 @@
 """Turns what a pair's check has left unexplained into findings, and grades them."""
 
+from dataclasses import replace
+
 from opdiff.check.checking import Check
 from opdiff.check.corpus import Input
 from opdiff.check.findings import Findings
@@ -43,7 +45,11 @@ class PairFindings:
         forward = check.bench.moved_to(setup.pool.main).forward
         if check.is_quick and not setup.before.unsteady:
             forward.ahead |= check.bench.forward.ahead
-        for trials, divergence in PairSearch(forward, setup.options, result).run(leads):
+        options = setup.options
+        if setup.before.bare and not options.is_wanted:
+            # It was searched once and has its findings. What it lacks is its table of kernels.
+            options = replace(options, depth=Depth.SINGLES)
+        for trials, divergence in PairSearch(forward, options, result).run(leads):
             # An extra option is in the corpus, so a change on it fails the run as an input.
             self._findings.add(trials, divergence, varying, gates=not divergence.witness.extras)
         result.searched = self._is_ungraded = True

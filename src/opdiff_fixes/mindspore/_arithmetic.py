@@ -56,6 +56,14 @@ def floor_divide_(input: Tensor, other: Any) -> Tensor:
     return div_(input, other, rounding_mode="floor")
 
 
+def remainder_(input: Tensor, other: Any) -> Tensor:
+    return apply_in_place(_remainder, input, other)
+
+
+def _remainder(input: Tensor, other: Any) -> Tensor:
+    return mint.remainder(*promote(input, other))
+
+
 def pow(input: Any, exponent: Any) -> Tensor:
     if _is_float_and_number(input, exponent):
         return mint.pow(input, float(exponent))

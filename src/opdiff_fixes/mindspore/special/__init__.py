@@ -1,0 +1,5 @@
+"""`torch.special`, on MindSpore."""
+
+from ._pointwise import round, sinc, xlogy
+
+__all__ = ["round", "sinc", "xlogy"]

@@ -1,0 +1,5 @@
+"""`torch.utils`, on MindSpore."""
+
+from . import data
+
+__all__ = ["data"]

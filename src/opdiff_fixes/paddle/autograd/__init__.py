@@ -1,0 +1,5 @@
+"""`torch.autograd`, on Paddle."""
+
+from . import functional
+
+__all__ = ["functional"]

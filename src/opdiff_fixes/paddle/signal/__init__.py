@@ -1,0 +1,5 @@
+"""`torch.signal`, on Paddle."""
+
+from . import windows
+
+__all__ = ["windows"]

@@ -1,0 +1,5 @@
+"""`torchvision`, on Paddle."""
+
+from . import ops, transforms
+
+__all__ = ["ops", "transforms"]

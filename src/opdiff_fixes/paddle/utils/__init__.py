@@ -1,0 +1,5 @@
+"""`torch.utils`, on Paddle."""
+
+from . import data
+
+__all__ = ["data"]

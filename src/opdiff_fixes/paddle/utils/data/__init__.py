@@ -1,0 +1,5 @@
+"""`torch.utils.data`, on Paddle."""
+
+from ._samplers import DistributedSampler
+
+__all__ = ["DistributedSampler"]
