@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
 import paddle
 from paddle import Tensor
@@ -58,7 +59,7 @@ def _at_most(lengths: Tensor, most: int) -> Tensor:
     return paddle.arange(most + 1).gather(lengths)
 
 
-def _as_lengths(lengths: Tensor | Sequence[int]) -> Tensor:
+def _as_lengths(lengths: Any) -> Tensor:
     given = paddle.to_tensor(lengths) if isinstance(lengths, (tuple, list, int)) else lengths
     return given.astype("int64").reshape([-1])
 
