@@ -7,7 +7,7 @@ from opdiff.catalogue.model import Pair
 from opdiff.programs.spellings import Bound, Spelling, Templated, built_name, naming, verbatim
 
 # Tables often say "only the names differ" without giving the names.
-_SYNONYMS = {
+SYNONYMS = {
     "dim": ("axis", "axes"),
     "dim0": ("axis0",),
     "dim1": ("axis1",),
@@ -80,7 +80,7 @@ def renames_of(pair: Pair, installed: Installed, names: Sequence[str]) -> dict[s
     for name in names:
         found = [claim.renames[name] for claim in pair.claims if name in claim.renames]
         if known:
-            guesses = (*pair.case.synonyms.get(name, ()), *_SYNONYMS.get(name, ()))
+            guesses = (*pair.case.synonyms.get(name, ()), *SYNONYMS.get(name, ()))
             # `dim1` may stand for `axis1`, but not where torch has an `axis1` of its own.
             found += [guess for guess in guesses if guess not in names]
             found = [n for n in (name, *found) if n in known]

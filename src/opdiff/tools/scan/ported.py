@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from opdiff.catalogue.signature import parse_signature
 from opdiff.errors import CaseError
+from opdiff.programs.binding import SYNONYMS
 from opdiff.record.finding import Finding
 from opdiff.record.model import PairKey, PairResult
 from opdiff.tools.scan.uses import Usage
@@ -28,7 +29,9 @@ def in_torchs_terms(use: Usage, pair: PairResult) -> Usage:
     """Its arguments under torch's names. One that torch lacks leaves the call open."""
     names = _positions(pair)[: len(use.positional)] if len(use.positional) > 1 else []
     known = set(re.findall(r"\w+", " ".join([pair.signature, *pair.torch_signatures])))
-    torchs = {theirs: ours for ours, theirs in pair.renames.items()}
+    # A target that takes torch's keywords too has no renames on record.
+    torchs = {n: ours for ours in sorted(known) for n in SYNONYMS.get(ours, ()) if n not in known}
+    torchs |= {theirs: ours for ours, theirs in pair.renames.items()}
     # The first arguments are the tensors, in the same order on both sides.
     required = len(use.positional) if len(names) < len(use.positional) else _required(pair)
     given = dict(zip(names[required:], use.positional[required:], strict=False))

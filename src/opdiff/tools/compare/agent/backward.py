@@ -82,6 +82,11 @@ class Aftermath:
 
     def judge_boundaries(self) -> None:
         lost = [b for b in self._pass.boundaries if not b.has_fired and not b.is_zero]
+        calls = self.record["calls"]
+        for call in (call for call in reversed(calls) if call["parent"] is not None):
+            # An in-place layer's input gets no gradient of torch's, so its error goes on.
+            if call["in_place"] and call["path"] in self._model.faulty:
+                self._model.faulty.add(calls[call["parent"]]["path"])
         was_wrong, is_named = set(self._model.faulty), False
         for boundary in sorted(self._pass.boundaries, key=lambda boundary: boundary.order):
             is_lost = any(boundary is other for other in lost)

@@ -98,6 +98,9 @@ class Run:
         named = [given for given in (*shaped, *free) if value.name and given["key"] == value.name]
         # Under its name, another count of elements is a reduction along another axis.
         named = [g for g in named if g in shaped or math.prod(g["value"]["shape"]) != elements.size]
+        if elements.dtype.kind == "b" and not named:
+            # Under another name, the opposite mask is a convention, and it is its use that counts.
+            shaped = [g for g in shaped if (self._tools.read(g["value"]) == elements).any()]
         return next(iter(named or shaped), None)
 
     @property

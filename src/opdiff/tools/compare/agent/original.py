@@ -98,7 +98,7 @@ class Recorder:
             record["parent"] = self._stack[-1]["number"] if self._stack else None
             record["number"] = len(calls)
             calls.append(record)
-            in_place = getattr(module, "inplace", False)
+            in_place = record["in_place"] = bool(getattr(module, "inplace", False))
             record["inputs"], (args, kwargs) = self._boundary((args, kwargs), not in_place)
         self._stack.append(record)
         try:

@@ -29,6 +29,8 @@ class Running:
     wrong: list[Wrong] = field(default_factory=list)
     """What it handed to other modules, or returned."""
     lines: Lines | None = None
+    largest: float = 0.0
+    """Of the errors of all that it handed on, also those within rounding."""
 
 
 class Pass:
@@ -109,8 +111,8 @@ class Pass:
         if record["number"] in self._kept:
             errors = [item for item in errors if not item[2].differs]
         for tensor, _, error in errors:
-            if error.differs and self._stack:
-                self._note_wrong(self._stack[-1], tensor, error)
+            if self._stack:
+                self._note(self._stack[-1], tensor, error)
             elif error.differs:
                 self.has_other_data = True
                 self._link.note("data", self.site, record["path"])
@@ -127,7 +129,10 @@ class Pass:
                 self.boundaries.append(Boundary(self._tools, other, given, record, parent, side))
         return replaced(value, others)
 
-    def _note_wrong(self, running: Running, tensor: Any, error: Error) -> None:
+    def _note(self, running: Running, tensor: Any, error: Error) -> None:
+        running.largest = max(running.largest, error.size)
+        if not error.differs:
+            return
         value = running.lines.known(tensor) if running.lines else Value(tensor)
         running.wrong.append(Wrong(value, error))
         self._wrongs += 1
@@ -137,11 +142,7 @@ class Pass:
         running = Running(record)
         result, errors = self._run(layer, running, inputs, run)
         if not self._is_rehearsal:
-            sizes = (wrong.error.size for wrong in running.wrong)
-            size = max(
-                [*sizes, *(error.size for *_, error in errors if not record.get("random"))],
-                default=0.0,
-            )
+            size = 0.0 if record.get("random") else running.largest
             self._sizes[record["path"]] = max(size, self._sizes.get(record["path"], 0.0))
             if record.get("random") or running.wrong:
                 self.model.faulty.add(record["path"])
@@ -170,8 +171,7 @@ class Pass:
             self._is_in_native = False
         errors = self._errors(running.record, result, "outputs")
         for tensor, _, error in errors:
-            if error.differs:
-                self._note_wrong(running, tensor, error)
+            self._note(running, tensor, error)
         return result, errors
 
     def _rerun(self, layer: Any, running: Running, inputs: Any, run: Any, taken: set[int]) -> None:
