@@ -83,7 +83,8 @@ def findings(releases: Sequence[Measurement]) -> str:
         causes = silent_causes(release)
         counts = (len(silent), sum(f.documented for f in silent), len(loud), len(causes))
         met, fixed = sum(bool(c.models) for c in causes), sum(bool(f.fixed_in) for f in own)
-        return [release.title, len(own), *counts, met, fixed]
+        is_graded = all(finding.reach for finding in own)
+        return [release.title, len(own), *((*counts, met) if is_graded else "-----"), fixed]
 
     headings = "Release; Findings; Silent; Silent and documented; Loud on an ordinary call; "
     return table(

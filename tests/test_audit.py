@@ -168,3 +168,10 @@ def test_audit_judges_each_row(tmp_path):
     (tmp_path / "table.md").write_text(markdown(ROWS[2:3]), "utf-8")
     done = opdiff("audit", "table.md", cwd=tmp_path)
     assert (done.returncode, "1 rows: 1 supported" in done.stdout) == (0, True)
+
+
+def test_our_library_is_no_counterpart_of_the_vendors(tmp_path):
+    ours = a_pair("fmod", target_api="opdiff_fixes.paddle.fmod", status="agrees", findings=[])
+    rows = read(tmp_path, markdown([["1", "torch.fmod", "无对应实现", "功能缺失"]]))
+    (row,) = audit(rows, {"paddle": measurements_of(a_run(ours))[0]}).rows
+    assert row.verdict != "contradicted"

@@ -58,7 +58,9 @@ def through_pytest(options, *more, cwd):
 
 
 def failing(folder):
-    return {pair.target_api for pair in read_results(folder / "out").pairs if pair.fails}
+    """The library's entry may call what was planted, and then fails too."""
+    pairs = read_results(folder / "out").pairs
+    return {pair.target_api for pair in pairs if pair.fails and not pair.is_in_library}
 
 
 @pytest.mark.parametrize("name", REGRESSIONS)

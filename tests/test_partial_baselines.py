@@ -23,7 +23,7 @@ def test_the_other_pairs_findings_stay_known(upgraded):
     folder, options = upgraded
     done = opdiff("run", *options, "--api=torch.argmin", "--out=out", cwd=folder)
     assert done.returncode == 0, done.stdout
-    (pair,) = read_results(folder / "out").pairs
+    (pair,) = (pair for pair in read_results(folder / "out").pairs if not pair.is_ours)
     assert {finding.new for finding in pair.findings} == {False}
     assert "were compared with paddle-3.3.1" in done.stdout
 

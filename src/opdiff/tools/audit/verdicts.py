@@ -135,7 +135,7 @@ def _nonexistent(row: TableRow, column: Measurement, pair: PairResult | None) ->
 
 def _no_counterpart(row: TableRow, column: Measurement) -> _Judged:
     name = f"{row.target}.{row.torch_api.partition('.')[2]}"
-    ran = [p for p in column.by_api.get(row.torch_api, []) if p.target_api and p.status in RAN]
+    ran = [p for p in column.by_api.get(row.torch_api, []) if not p.is_ours and p.status in RAN]
     others = [pair for pair in ran if not _is_converted(pair, column)]
     if alike := [pair for pair in others if standing_of(pair) in ("agrees", "edge")]:
         return "contradicted", f"{alike[0].target_api} agrees with it on ordinary input.", []
