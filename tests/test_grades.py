@@ -116,6 +116,7 @@ def test_every_finding_is_graded():
     for file in (file for file in stored_files(SHIPPED) if file.identity.version != "2.7.0"):
         findings = [finding for pair in file.read().pairs.values() for finding in pair.findings]
         assert all(finding.reach for finding in findings)
+        assert all(labels for f in findings for c in f.conditions for labels in c.values())
         assert {f.reach for f in findings if f.severity == "silent"} == {"models", "ordinary"}
 
 

@@ -87,6 +87,13 @@ def test_an_in_place_call_is_differentiated_on_a_copy_of_its_receiver():
     assert "def forward(other):\n    input = receiver * 1\n" in body
 
 
+def test_a_property_of_torchs_does_not_vouch_for_out():
+    case = PAIRS["torch.Tensor.real[torch.Tensor.real]"].case
+    (sample,) = {s for s in Space(case, 0).singles.values() if s.call.manner.has_out}
+    spelling = Bound(case.signature, "torch.Tensor.real", is_property=True)
+    assert "real(out=out)" in Side(DIALECTS["torch"], spelling.api, spelling).call_text(sample.call)
+
+
 def test_every_declared_call_and_fix_is_python():
     for pair in PAIRS.values():
         for code in filter(None, (pair.port.call, pair.port.fix)):

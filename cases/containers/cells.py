@@ -76,6 +76,14 @@ recipe(
     weights = mindspore.Tensor(1, y.dtype) if gradient is None else gradient
     sum(backward(weights)[0] for _ in range(passes))
     """,
+    shown="""
+    import mindspore
+
+
+    def loss_and_gradients(loss_of, parameters, *inputs):
+        # The gradients are returned, and no `.grad` is set.
+        return mindspore.value_and_grad(loss_of, None, parameters)(*inputs)
+    """,
 )
 # It records only inside `grad`, and keeps both the switch and the flag under private names.
 recipe(
@@ -150,5 +158,10 @@ recipe(
         return x
     (mindspore.grad(forward) if tracked else forward)(input)
     seen[0]
+    """,
+    shown="""
+    def set_requires_grad(parameter, requires_grad):
+        # Only a Parameter has the flag. Inputs are chosen by `grad_position` of mindspore.grad.
+        parameter.requires_grad = requires_grad
     """,
 )

@@ -35,7 +35,9 @@ def native_snippet(pair: PairResult) -> str:
     """Of a scenario, whose code is a test of ours, it gives only the name."""
     # A record without a signature has kept only its plainest call.
     code = pair.template if pair.signature else pair.call.replace("result = ", "")
-    if snippet := code and completed(code, pair, pair.renames):
+    if not code and pair.recipe:
+        code = pair.recipe.code
+    if snippet := pair.snippet or (code and completed(code, pair, pair.renames)):
         return snippet
     if not pair.target_api:
         return ""

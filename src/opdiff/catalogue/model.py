@@ -102,6 +102,8 @@ class Port:
     """Where the fix builds a layer with other names than the call does."""
     prescribed: str | None = None
     """The conversion that the vendor's page asks for. What it cures is documented."""
+    shown: str | None = None
+    """What a user should write, where `call` is a scenario of ours."""
     earlier: Mapping[str, "Port"] = field(default_factory=dict)
     """What differs in the releases before each of these versions."""
 

@@ -123,10 +123,10 @@ def port(
         _add(key, declared, before)
 
 
-def recipe(torch_apis: str | Sequence[str], target: str, call: str) -> None:
+def recipe(torch_apis: str | Sequence[str], target: str, call: str, shown: str = "") -> None:
     """Our own code for a `composed` row, where the table names no counterpart."""
     for torch_api in _names(torch_apis):
-        _add((torch_api, target, ""), Port(call=_code(call)))
+        _add((torch_api, target, ""), Port(call=_code(call), shown=_code(shown)))
 
 
 def exclude(torch_apis: str | Sequence[str], reason: str, target_api: str = "*") -> None:

@@ -62,7 +62,8 @@ class Bound:
         texts = {name: literals.write(name, value) for name, value in call.arguments.items()}
         positional, keywords = self._passed(call, texts)
         callee = self._callee(positional)
-        if self.is_property:
+        # torch's property takes no `out=`, and must raise rather than vouch for such a call.
+        if self.is_property and not (call.manner.has_out and literals.framework == "torch"):
             return [callee]
         expression = f"{callee}({', '.join(positional + keywords)})"
         if call.manner.has_out:

@@ -189,8 +189,10 @@ class PairResult(Struct, kw_only=True):
     """The target's call for the plainest sample."""
     template: str = ""
     """That call over torch's parameter names. Empty where the case is a scenario."""
+    snippet: str = ""
+    """What to write in the place of a scenario's recipe."""
     signature: str = ""
-    """Those parameters, as the case has them."""
+    """torch's parameters, as the case has them."""
     is_converted: bool = False
     """Its arguments had to be rewritten by hand, beyond their names."""
     has_weights: bool = False

@@ -130,7 +130,7 @@ class PairRun:
         result.renames = dict(spelling.renames) if isinstance(spelling, Bound) else {}
         plainest = self._setup.corpus.space.plainest.call
         result.is_converted, result.has_weights = bool(pair.port.call), pair.case.has_weights
-        result.signature = pair.case.signature.text
+        result.signature, result.snippet = pair.case.signature.text, pair.port.shown or ""
         result.template = spelling.template(plainest) if pair.case.is_one_call else ""
         body = port.side.call_text(plainest)
         result.call = body.replace("result = ", "") if "\n" not in body else body

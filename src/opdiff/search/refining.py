@@ -33,7 +33,9 @@ def refined(condition: Condition, witness: Sample, space: Space, shows: Shows) -
         # Where nothing ordinary shows it, the clause is no matter of luck.
         if not choice.edges.issuperset(first[name]):
             added = [label for label in others if shows_with(name, label, {})]
-            requires[name] = [n for n in choice.labels if n in (*first[name], *added)]
+            # The witness's own menu may lack an option that another dtype's has.
+            labels = dict.fromkeys((*choice.labels, *first[name]))
+            requires[name] = [n for n in labels if n in (*first[name], *added)]
             if added == others and added:
                 del requires[name]
     unless = {
