@@ -102,5 +102,6 @@ timed(
 padded = (integers(C - 1, B, T // 2) + 1).astype("int32")
 joined, frames, lengths = padded.flatten(), tensor([4 * T] * B), tensor([T // 2] * B)
 """,
+    why_paddle="Torch takes log-probabilities, so their softmax is kept to mend the gradient.",
     scores="floats(4 * T, B, C)",
 )
