@@ -102,6 +102,6 @@ timed(
 padded = (integers(C - 1, B, T // 2) + 1).astype("int32")
 joined, frames, lengths = padded.flatten(), tensor([4 * T] * B), tensor([T // 2] * B)
 """,
-    why_paddle="Torch takes log-probabilities, so their softmax is kept to mend the gradient.",
+    why_paddle="Torch adds exp(log_probs) to the gradient, so that is kept in memory too.",
     scores="floats(4 * T, B, C)",
 )

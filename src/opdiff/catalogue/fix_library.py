@@ -75,7 +75,8 @@ def _exported(folder: Path, package: str) -> dict[str, Path]:
 def _definitions(path: Path) -> dict[str, str]:
     """With what `name = module.name` takes from a module that both targets share."""
     lines = path.read_text(encoding="utf-8").splitlines()
-    found, modules = {}, {}
+    found: dict[str, str] = {}
+    modules: dict[str, Path] = {}
     for node in ast.parse("\n".join(lines)).body:
         match node:
             case ast.FunctionDef() | ast.ClassDef():
