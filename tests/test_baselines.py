@@ -3,6 +3,7 @@ import gzip
 import pytest
 from helpers import a_finding, a_pair, a_run, against, clean, read_baseline
 
+from opdiff.catalogue.fix_library import is_written_for, package_of
 from opdiff.catalogue.model import Pair
 from opdiff.catalogue.pairs import select_pairs
 from opdiff.errors import OpdiffError
@@ -209,7 +210,10 @@ def test_a_shipped_baseline_holds_every_pair(path):
         if row.exclusion or (isinstance(row, Pair) and not row.case.nightly_only)
     ]
     assert path.name.partition(".jsonl")[0] == baseline.identity.name
-    assert baseline.pairs.keys() == {(pair.torch_api, pair.target_api) for pair in pairs}
+    due = {(pair.torch_api, pair.target_api) for pair in pairs}
+    has_library = is_written_for(baseline.identity.target, baseline.identity.version)
+    never_run = {key for key in due if package_of(key[1]) and not has_library}
+    assert baseline.pairs.keys() - never_run == due - never_run
     # A fault that comes and goes may have hidden while its outputs were taken.
     steady = [f for pair in baseline.pairs.values() if not pair.unsteady for f in pair.findings]
     assert all(finding.reproducer and finding.actual for finding in steady)

@@ -102,8 +102,8 @@ def test_an_absent_framework_or_broken_baseline_gets_one_message(tmp_path, pytho
 def test_pytest_lists_one_item_for_each_pair():
     arguments = ["cases", "--collect-only", "-q", "-k", "torch.fmod and paddle"]
     done = command(sys.executable, "-m", "pytest", *arguments, cwd=ROOT)
-    listed = ["cases::torch.fmod[paddle.fmod]", "cases::torch.fmod[paddle.mod]", ""]
-    assert done.stdout.splitlines()[:3] == listed
+    names = ("opdiff_fixes.paddle.fmod", "paddle.fmod", "paddle.mod")
+    assert done.stdout.splitlines()[:4] == [*(f"cases::torch.fmod[{name}]" for name in names), ""]
 
 
 def test_pytest_stops_on_a_mistyped_api():

@@ -43,7 +43,9 @@ def test_it_cures_the_silent_findings_or_says_why_not(release):
     met, met_left = (sum(f.reach == "models" for _, f in found) for found in (silent, left))
     assert len(left) <= 0.2 * len(silent)
     assert met_left <= 0.05 * met
-    assert [pair.name for pair, _ in left if not why_uncured(pair)] == []
+    # The others are mended by an argument of the target's own call.
+    unmended = [pair for pair, f in left if not (f.fix and f.fix.verified)]
+    assert [pair.name for pair in unmended if not why_uncured(pair)] == []
 
 
 @pytest.mark.parametrize("target", OLDEST)

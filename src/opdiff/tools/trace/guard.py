@@ -19,7 +19,7 @@ def guarded(recording: Path) -> Iterator[Callable[[int], None]]:
     # What a power cut left.
     shutil.rmtree(recording, ignore_errors=True)
     # By name, so that neither this folder nor the working one can shadow a module.
-    command = [sys.executable, "-c", _START, str(recording)]
+    command = [sys.executable, "-c", _START, str(recording.absolute())]
     with subprocess.Popen(
         command, stdin=subprocess.PIPE, bufsize=0, cwd="/", start_new_session=True
     ) as guard:
