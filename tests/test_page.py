@@ -44,7 +44,7 @@ def test_the_keyboard_alone_finds_what_replaces_an_api(shipped, visit):
     with visit(shipped, "/changes") as page:
         page.keyboard.type("/torch.gather\n")
         panel = page.locator(".panel", has=page.get_by_role("heading", name="MindSpore 2.10.0"))
-        expect(panel.locator(".code pre")).to_contain_text("mindspore.")
+        expect(panel.locator(".code pre")).to_contain_text("opdiff_fixes.mindspore")
         panel.get_by_role("link", name="MindSpore 2.7.0").press("Enter")
         expect(page.get_by_role("heading", name="MindSpore 2.7.0")).to_be_visible()
 

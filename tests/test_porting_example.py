@@ -82,7 +82,7 @@ def test_trace_names_each_trap_at_its_line(target, tmp_path):
     found = {(n.line, o.target_api) for n in lines for o in n.outcomes if fixed & set(o.findings)}
     # A trace tries the counterpart that `explain` recommends, and one of those avoids its trap.
     safe = "paddle.compat.nn.AvgPool2d"
-    better = {"mindspore.nn.Adam": "mindspore.experimental.optim.Adam", "paddle.nn.AvgPool2D": safe}
+    better = {"mindspore.nn.Adam": "mindspore.mint.optim.Adam", "paddle.nn.AvgPool2D": safe}
     found |= {(n.line, safe) for n in lines for o in n.outcomes if o.target_api == safe}
     assert {(line, better.get(api, api)) for line, api in traps(target)} <= found
     assert (safe in done.stdout) == (target == "paddle")

@@ -85,8 +85,8 @@ export async function causesView() {
     h("p", { id: "count" }, t("{count} causes", { count: causes.length })),
     listOf(causes, (cause) =>
       h("details", { id: `item-${cause.id}`, tabindex: -1, open: isLinked(cause) },
-        h("summary", null, tag(cause.severity), " ", condition({ kind: cause.kind, when: cause.title }), flag(t("{count} APIs", { count: cause.apis })),
-          cause.models && flag(t(index.reaches.models, { count: cause.models }))),
+        h("summary", null, tag(cause.severity), " ", condition({ kind: cause.kind, when: cause.title }), " ", flag(t("{count} APIs", { count: cause.apis })),
+          cause.models && [" ", flag(t(index.reaches.models, { count: cause.models }))]),
         list(cause.members.map(([api, to, finding]) => pairLink(api, column, to, finding))))),
   ];
 }

@@ -23,7 +23,8 @@ const menu = h("nav");
 const [home, language] = [h("a", { class: "home" }, "opdiff"), h("a", { id: "language" })];
 fill(document.querySelector("header"), home, searchBox, menu, language);
 let turn = 0;
-let drawn = 0;
+// The address whose view is on screen. A scroll may end after a link has changed the address.
+let drawn;
 
 function onSearch() {
   if (route.path[0] === "apis") return amend({ q: searchBox.value });
@@ -98,13 +99,13 @@ async function show({ moves } = {}) {
     control?.focus();
     control?.setSelectionRange?.(selectionStart, selectionStart);
   }
-  drawn = own;
+  drawn = location.hash;
 }
 
 addEventListener("hashchange", () => show({ moves: true }));
 addEventListener("amended", () => show());
 addEventListener("click", (event) => event.target.closest("a") && keepPlace(event.target), { capture: true });
-addEventListener("scrollend", () => drawn === turn && keepPlace());
+addEventListener("scrollend", () => drawn === location.hash && keepPlace());
 addEventListener("keydown", (event) => {
   if (event.key === "/" && !event.target.matches("input, select")) {
     event.preventDefault();
