@@ -160,7 +160,8 @@ def test_a_failing_run_of_two_targets_says_so_first(tmp_path, python_with, visit
     assert {path.name for path in (tmp_path / "bad").iterdir()} == {"index.html", "results.json"}
     with visit(tmp_path / "bad") as page:
         verdict = page.locator("main > :first-child")
-        expect(verdict).to_contain_text(re.compile("Failed:.*torch.sin → mindspore.ops.sin"))
+        expect(verdict).to_contain_text("Failed: MindSpore 2.10.0 is worse")
+        expect(verdict).to_contain_text("torch.sin → mindspore.ops.sin")
         page.get_by_role("link", name="Changes").click()
         expect(page.locator(".tabs [aria-current]").last).to_contain_text("failing")
         expect(page.locator(".items")).to_contain_text("it fails the run")

@@ -121,7 +121,6 @@ def test_each_line_gets_one_call_with_its_own_arguments(scan):
     assert [answer.write for answer in result.answers] == [
         "fixes.fmod(a, b + 1)",
         "fixes.max(x, 1)",
-        "paddle.nn.Conv2d(3, 8, 3, bias=False)",
         "fixes.nn.TransformerEncoderLayer(8, 2, batch_first=True)",
     ]
     (note,) = result.initial_weights

@@ -33,6 +33,7 @@ def _run(run: Results, places: dict[str, int]) -> dict[str, Any]:
         "status": exit_status(run),
         "complete": run.complete,
         "ran": sum(pair.has_outcome for pair in run.pairs),
+        "worse": sorted({places[change.target] for change in failing}),
         "failing": len(failing),
         "failures": [as_row(c, BASELINE, places[c.target]) for c in failing[:_MOST_LISTED]],
         "broken": len(broken),

@@ -1,18 +1,17 @@
 // Whether a run passed. It comes before all else.
 import { columns } from "./data.js";
-import { h, joined, unique } from "./dom.js";
+import { h, joined } from "./dom.js";
 import { aside, changeItem, folded, link, list, SIGNS } from "./parts.js";
 import { address } from "./route.js";
 import { say, t } from "./words.js";
 
 export function runVerdict(run) {
-  const names = run.columns.map((place) => columns[place].title).join(", ");
+  const names = (run.status === 1 && run.worse.length ? run.worse : run.columns).map((place) => columns[place].title).join(", ");
   const [standing, words] = [
     ["agrees", t("Passed: {name} has no regression.", { name: names })],
     ["silent", t("Failed: {name} is worse than its baseline.", { name: names })],
     ["harness-error", t("Not finished: the run of {name} proves nothing yet.", { name: names })],
   ][run.status];
-  const failing = unique(run.failures.map((item) => item.column));
   const named = (count, items) => [list(items), count > items.length && aside(t("{count} more", { count: count - items.length }))];
   return h("section", { class: `verdict run on-${standing}` },
     h("strong", null, `${SIGNS[standing]} `, words),
@@ -20,7 +19,7 @@ export function runVerdict(run) {
     run.failing && [
       h("h2", null, t("What fails it ({count})", { count: run.failing })),
       h("ul", { class: "items" }, run.failures.map((item) => h("li", null, changeItem(item)))),
-      run.failing > run.failures.length && h("p", null, joined(failing.map((place) =>
+      run.failing > run.failures.length && h("p", null, joined(run.worse.map((place) =>
         link(address(["changes"], { from: "baseline", to: columns[place].id }), t("All of {name}", { name: columns[place].title }))), " · ")),
     ],
     run.broken && [
