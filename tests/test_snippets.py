@@ -13,14 +13,15 @@ from opdiff.catalogue.tables import usage
 from opdiff.record.baseline import SHIPPED
 
 RUN_EACH = """
-import importlib, json, os, re, sys
+import ast, importlib, json, os, re, sys
 framework = importlib.import_module(sys.argv[1])
 for api, code in json.load(open("snippets.json")).items():
     if os.fork() == 0:
         scope = {}
         exec(code, scope)
+        bare = ast.unparse(ast.parse(code))
         # A function's body runs only when it is called, so its names are looked up here.
-        for name in re.findall(rf"(?<![\\w.]){sys.argv[1]}(?:\\.\\w+)+", code):
+        for name in re.findall(rf"(?<![\\w.]){sys.argv[1]}(?:\\.\\w+)+", bare):
             eval(name, scope)
         os._exit(0)
     assert os.wait()[1] == 0, api
