@@ -41,6 +41,18 @@ def nearest_baselines(identity: Identity, folder: Path) -> list[tuple[Path, Iden
     return sorted(candidates, key=lambda candidate: _distance(candidate[1], identity))
 
 
+def lenders(nearest: list[tuple[Path, Identity]]) -> dict[str, str]:
+    """Each baseline's path by its name, and then the shipped one that it hides: a pair that the
+    user's baseline lacks is better judged by the same release than by another."""
+    shipped = baselines_of(nearest[0][1].target, SHIPPED)
+    files = {}
+    for path, identity in nearest:
+        files[identity.name] = str(path)
+        if (hidden := shipped.get(identity, path)).resolve() != path.resolve():
+            files[hidden.name] = str(hidden)
+    return files
+
+
 def _distance(one: Identity, other: Identity) -> tuple[int, ...]:
     return (
         one != other,

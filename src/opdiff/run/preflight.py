@@ -14,7 +14,7 @@ from opdiff.inputs.stream import stable_hash
 from opdiff.record.baseline import BaselineFile
 from opdiff.record.causes import shared_causes
 from opdiff.record.cures import note_cures
-from opdiff.record.library import nearest_baselines, other_versions
+from opdiff.record.library import lenders, nearest_baselines, other_versions
 from opdiff.record.measurement import Identity
 from opdiff.record.model import FORMAT, BaselineUsed, Environment, PairResult, Results
 from opdiff.record.store import read_measured
@@ -117,7 +117,7 @@ def preflight(settings: Settings, probe_frameworks: bool = True) -> Run:
             processor = BaselineFile(path).read(apis).processor
             same_processor = processor in ("", environments[target].processor)
             run.baselines[target] = BaselineUsed(found.name, found == identity, same_processor)
-            run.baseline_files[target] = {other.name: str(path) for path, other in nearest}
+            run.baseline_files[target] = lenders(nearest)
         others = other_versions(identity, folder)
         for other in others:
             BaselineFile(other).read(())
