@@ -3,7 +3,6 @@ import gzip
 import pytest
 from helpers import a_finding, a_pair, a_run, against, clean, read_baseline
 
-from opdiff.catalogue.fix_library import is_written_for, package_of
 from opdiff.catalogue.model import Pair
 from opdiff.catalogue.pairs import select_pairs
 from opdiff.errors import OpdiffError
@@ -136,6 +135,14 @@ def test_the_nearest_baseline_has_the_closest_version(tmp_path):
         assert nearest_baselines(identity, tmp_path)[0][1].version == nearest
 
 
+def test_the_shipped_baseline_follows_the_users_of_its_environment(tmp_path):
+    identity = Identity("paddle", "3.3.1", "cpu", "x86_64", "2.14.1")
+    (tmp_path / f"{identity.name}.jsonl.gz").symlink_to(SHIPPED / f"{identity.name}.jsonl.gz")
+    found = [(path.parent, other.version) for path, other in nearest_baselines(identity, tmp_path)]
+    assert found[:3] == [(tmp_path, "3.3.1"), (SHIPPED, "3.3.1"), (SHIPPED, "3.0.0")]
+    assert len(nearest_baselines(identity, SHIPPED)) == len(found) - 1
+
+
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
@@ -210,10 +217,7 @@ def test_a_shipped_baseline_holds_every_pair(path):
         if row.exclusion or (isinstance(row, Pair) and not row.case.nightly_only)
     ]
     assert path.name.partition(".jsonl")[0] == baseline.identity.name
-    due = {(pair.torch_api, pair.target_api) for pair in pairs}
-    has_library = is_written_for(baseline.identity.target, baseline.identity.version)
-    never_run = {key for key in due if package_of(key[1]) and not has_library}
-    assert baseline.pairs.keys() - never_run == due - never_run
+    assert baseline.pairs.keys() == {(pair.torch_api, pair.target_api) for pair in pairs}
     # A fault that comes and goes may have hidden while its outputs were taken.
     steady = [f for pair in baseline.pairs.values() if not pair.unsteady for f in pair.findings]
     assert all(finding.reproducer and finding.actual for finding in steady)

@@ -1,5 +1,6 @@
 """Finds the baselines for an environment, among the user's and the shipped ones."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from opdiff.errors import OpdiffError
@@ -17,12 +18,8 @@ def path_in(folder: Path, identity: Identity) -> Path:
 def baselines_of(target: str, folder: Path) -> dict[Identity, Path]:
     """The user's baseline of an environment hides the shipped one."""
     found: dict[Identity, Path] = {}
-    for place in (folder, SHIPPED):
-        for path in sorted(p for suffix in SUFFIXES for p in place.glob(f"{target}-*{suffix}")):
-            identity = BaselineFile(path).identity
-            if identity.target != target:
-                raise OpdiffError(f"baseline {path} is for {identity.target}, not {target}")
-            found.setdefault(identity, path)
+    for path, identity in _all_of(target, folder):
+        found.setdefault(identity, path)
     return found
 
 
@@ -36,21 +33,20 @@ def other_versions(identity: Identity, folder: Path) -> list[Path]:
 
 
 def nearest_baselines(identity: Identity, folder: Path) -> list[tuple[Path, Identity]]:
-    """That of the same environment first; then by the same device and the closest version."""
-    candidates = [(path, other) for other, path in baselines_of(identity.target, folder).items()]
-    return sorted(candidates, key=lambda candidate: _distance(candidate[1], identity))
+    """Those of the same environment first; then by the same device and the closest version.
+
+    The shipped one follows the user's of its environment, and judges the pairs which that lacks.
+    """
+    return sorted(_all_of(identity.target, folder), key=lambda each: _distance(each[1], identity))
 
 
-def lenders(nearest: list[tuple[Path, Identity]]) -> dict[str, str]:
-    """Each baseline's path by its name, and then the shipped one that it hides: a pair that the
-    user's baseline lacks is better judged by the same release than by another."""
-    shipped = baselines_of(nearest[0][1].target, SHIPPED)
-    files = {}
-    for path, identity in nearest:
-        files[identity.name] = str(path)
-        if (hidden := shipped.get(identity, path)).resolve() != path.resolve():
-            files[hidden.name] = str(hidden)
-    return files
+def _all_of(target: str, folder: Path) -> Iterator[tuple[Path, Identity]]:
+    for place in (folder,) if folder.resolve() == SHIPPED.resolve() else (folder, SHIPPED):
+        for path in sorted(p for suffix in SUFFIXES for p in place.glob(f"{target}-*{suffix}")):
+            identity = BaselineFile(path).identity
+            if identity.target != target:
+                raise OpdiffError(f"baseline {path} is for {identity.target}, not {target}")
+            yield path, identity
 
 
 def _distance(one: Identity, other: Identity) -> tuple[int, ...]:

@@ -86,7 +86,7 @@ def summary_lines(results: Results, folder: str, lists_news: bool = True) -> lis
             lines.append(f"  {_nearest(baseline.name, folder)}")
         borrowed = Counter(pair.borrowed_baseline for pair in pairs if pair.borrowed_baseline)
         lines += [
-            f"  {count} pairs are not in the baseline, and were compared with {name}."
+            f"  {count} pairs are not in your baseline, and were compared with {name}."
             for name, count in borrowed.items()
         ]
     lines += _news(results) if lists_news else []

@@ -14,7 +14,7 @@ from opdiff.inputs.stream import stable_hash
 from opdiff.record.baseline import BaselineFile
 from opdiff.record.causes import shared_causes
 from opdiff.record.cures import note_cures
-from opdiff.record.library import lenders, nearest_baselines, other_versions
+from opdiff.record.library import nearest_baselines, other_versions
 from opdiff.record.measurement import Identity
 from opdiff.record.model import FORMAT, BaselineUsed, Environment, PairResult, Results
 from opdiff.record.store import read_measured
@@ -30,8 +30,8 @@ class Run(Struct, frozen=True):
     settings: Settings
     environments: dict[str, Environment] = {}
     baselines: dict[str, BaselineUsed | None] = {}
-    baseline_files: dict[str, dict[str, str]] = {}
-    """By target and name, the nearest first. A pair is held against the first that has it."""
+    baseline_files: dict[str, list[str]] = {}
+    """By target, the nearest first. A pair is held against the first that has it."""
     replay_files: dict[str, list[str]] = {}
     """By target: other versions' baselines and earlier runs, whose inputs are replayed."""
     cards: dict[str, int] = {}
@@ -117,7 +117,7 @@ def preflight(settings: Settings, probe_frameworks: bool = True) -> Run:
             processor = BaselineFile(path).read(apis).processor
             same_processor = processor in ("", environments[target].processor)
             run.baselines[target] = BaselineUsed(found.name, found == identity, same_processor)
-            run.baseline_files[target] = lenders(nearest)
+            run.baseline_files[target] = [str(path) for path, _ in nearest]
         others = other_versions(identity, folder)
         for other in others:
             BaselineFile(other).read(())

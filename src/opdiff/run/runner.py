@@ -1,6 +1,7 @@
 """What one pytest process keeps from pair to pair: workers, baselines and torch's answers."""
 
 import traceback
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -132,22 +133,24 @@ class Runner:
     def _known(self, pair: Pair) -> tuple[Known | None, str]:
         """Its entry, and the name of the baseline that lends it where the run's own has none."""
         own = self._run.environments[pair.target]
-        for place, (name, path) in enumerate(self._run.baseline_files.get(pair.target, {}).items()):
-            baseline = self._read(path, pair)
+        for place, baseline in enumerate(self._baselines(pair)):
             if entry := baseline.pairs.get((pair.torch_api, pair.target_api)):
                 is_same = baseline.identity == self._run.identity(pair.target)
                 same_build = is_same and baseline.commit in ("", own.commit)
                 known = Known(entry, same_build, baseline.processor in ("", own.processor))
-                return known, name if place else ""
+                return known, baseline.identity.name if place else ""
         return None, ""
 
     def _to_cure(self, pair: Pair) -> list[Finding]:
         """For an entry of the library: the findings of the vendor's own counterparts."""
-        paths = self._run.baseline_files.get(pair.target, {}).values()
-        if not package_of(pair.target_api) or not paths:
-            return []
-        others = self._read(next(iter(paths)), pair).by_api.get(pair.torch_api, [])
-        return [f for other in others if not other.is_in_library for f in other.findings]
+        for baseline in self._baselines(pair) if package_of(pair.target_api) else ():
+            others = baseline.by_api.get(pair.torch_api, [])
+            if native := [other for other in others if not other.is_in_library]:
+                return [finding for other in native for finding in other.findings]
+        return []
+
+    def _baselines(self, pair: Pair) -> Iterator[Measurement]:
+        return (self._read(path, pair) for path in self._run.baseline_files.get(pair.target, ()))
 
     def _read(self, path: str, pair: Pair) -> Measurement:
         return self._open(Path(path), pair.target)([pair.torch_api])

@@ -23,8 +23,8 @@ def hand_over(run: Run, node: Any) -> None:
     spec = node.gateway.spec
     if not spec.popen or spec.python or spec.via:
         # The controller's baselines decide, whatever the other machine has installed.
-        paths = {path for files in run.baseline_files.values() for path in files.values()}
-        paths |= {path for files in run.replay_files.values() for path in files}
+        lists = (*run.baseline_files.values(), *run.replay_files.values())
+        paths = {path for files in lists for path in files}
         node.workerinput[_FILES] = {path: _content(Path(path)) for path in paths}
         node.workerinput[_OWN_PYTHON] = sys.executable
 
@@ -47,11 +47,8 @@ def take_over(config: pytest.Config, given: dict[str, Any]) -> tuple[Run, str]:
     run = replace(
         run,
         settings=replace(run.settings, pythons=pythons),
-        baseline_files={
-            target: {name: copies[path] for name, path in files.items()}
-            for target, files in run.baseline_files.items()
-        },
-        replay_files={t: [copies[path] for path in paths] for t, paths in run.replay_files.items()},
+        baseline_files={t: [copies[p] for p in paths] for t, paths in run.baseline_files.items()},
+        replay_files={t: [copies[p] for p in paths] for t, paths in run.replay_files.items()},
     )
     try:
         environments, cards = find_environments(run.settings)
