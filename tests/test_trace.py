@@ -198,3 +198,19 @@ def test_a_power_is_recorded_and_does_not_end_the_script(tmp_path):
     done = traced(tmp_path, "x = torch.arange(3.0)\nprint(x**2, 2**x)")
     assert "tensor([0., 1., 4.])" in done.stdout, done.stderr
     assert statuses(lines_in(tmp_path)[3, "__pow__"]) == {"agrees"}
+
+
+def test_a_call_is_replayed_under_its_public_name_and_as_it_is_written(tmp_path):
+    source = """
+        x = torch.arange(12.0).reshape(3, 4)
+        torch.roll(x, 1, dims=0)
+        torch.roll(x, shifts=1, dims=0)
+        torch.meshgrid(x[0], x[1], indexing="ij")
+    """
+    done = traced(tmp_path, source, target="mindspore")
+    lines = lines_in(tmp_path)
+    assert lines[5, "meshgrid"].torch_api == "torch.meshgrid"
+    assert statuses(lines[5, "meshgrid"]) == {"agrees"}
+    assert "write mindspore.numpy.roll(x, 1, axis=0)" in done.stdout
+    # That one calls it `shift`.
+    assert "write fixes.roll(x, shifts=1, dims=0), which agrees here" in done.stdout

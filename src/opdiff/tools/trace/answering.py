@@ -1,37 +1,25 @@
 """Gives each traced line the call to write, with the line's own arguments."""
 
-from collections.abc import Collection
-from functools import cache
-from pathlib import Path
-
 from msgspec.structs import replace
 
-from opdiff.answers.existence import tensor_members
 from opdiff.answers.rewriting import rewritten
 from opdiff.answers.standing import keeps_name
 from opdiff.catalogue.forms import pair_name
 from opdiff.record.masking import masked_source
 from opdiff.record.model import RAN, PairResult, TracedOutcome
 from opdiff.report.traced import OutcomeKey, key_of
-from opdiff.tools.scan.scanner import read_code
-from opdiff.tools.scan.uses import Usage, Vocabulary
+from opdiff.tools.scan.uses import Usage
 from opdiff.tools.trace.ledger import Ledger
+from opdiff.tools.trace.spelling import Source
 
 
-def note_calls_to_write(ledger: Ledger, apis: Collection[str]) -> dict[OutcomeKey, str]:
+def note_calls_to_write(ledger: Ledger, source: Source) -> dict[OutcomeKey, str]:
     """The results get them without their literals. What is returned has them whole."""
-    vocabulary = Vocabulary(apis, tensor_members())
-
-    @cache
-    def uses_in(file: str) -> dict[tuple[int, str], Usage]:
-        (found,) = read_code([Path(file)], vocabulary).uses.values()
-        return {(use.line, use.api): use for use in found}
-
     calls = {}
     for (file, number, api), line in ledger.lines.items():
         for outcome in (outcome for outcome in line.outcomes if outcome.status in RAN):
             pair = ledger.pairs[pair_name(api, outcome.target, outcome.target_api)]
-            use = uses_in(file).get((number, api))
+            use = next(iter(source.uses(file, number, api)), None)
             if chosen := _to_write(pair, outcome, use, ledger.entries):
                 call = rewritten(use.call if use else None, bool(use and use.uncertain), chosen)
                 calls[key_of(line, outcome)], outcome.write = call, masked_source(call)

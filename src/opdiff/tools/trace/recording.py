@@ -70,8 +70,10 @@ def record(
     watch: Callable[[int], None],
 ) -> int:
     """The script's exit status. `watch` is told its process id."""
+    # Of the names that one function has, the first counts: `torch.split`, not its module's.
     apis = sorted(
-        (api for api in cases if api.startswith("torch.")), key=lambda a: (-usage().get(a, 0), a)
+        (api for api in cases if api.startswith("torch.")),
+        key=lambda api: (-usage().get(api, 0), api != cases[api].name, api),
     )
     plain = [api for api in apis if cases[api].is_one_call]
     plan = {

@@ -92,7 +92,7 @@ class Replayer:
         result, side = self.result, trials.side
         result.torch_signatures = list(self.reference.installed.signatures)
         result.target_signatures = list(installed.signatures)
-        result.renames = dict(side.spelling.renames) if isinstance(side.spelling, Bound) else {}
+        result.renames |= dict(side.spelling.renames) if isinstance(side.spelling, Bound) else {}
         result.signature, result.is_converted = (
             self.pair.case.signature.text,
             bool(self.pair.port.call),

@@ -34,6 +34,7 @@ from opdiff.tools.trace.privacy import PrivateFiles
 from opdiff.tools.trace.rebuilding import NotReplayed, check_repeats, rebuilt
 from opdiff.tools.trace.recording import Limits, Record, read_records, record, values_of
 from opdiff.tools.trace.replaying import Replay, Replayer
+from opdiff.tools.trace.spelling import Source, manner_of
 from opdiff.workers.process import Disturbed
 from opdiff.workers.worker import Worker
 
@@ -73,11 +74,11 @@ def run_trace(command: Sequence[str], settings: Settings, limits: Limits) -> Tra
             )
             for role, environment in run.environments.items()
         }
-        ledger, files = Ledger(lines), PrivateFiles(recording)
-        _Replays(run, workers, files, ledger, records).run(cases)
+        ledger, files, source = Ledger(lines), PrivateFiles(recording), Source(cases.keys())
+        _Replays(run, workers, files, ledger, records, source).run(cases)
         results = run.results([ledger.pairs[name] for name in sorted(ledger.pairs)], not status)
         in_order = sorted(ledger.lines.values(), key=lambda line: (line.file, line.line))
-        calls = note_calls_to_write(ledger, cases.keys())
+        calls = note_calls_to_write(ledger, source)
         results.trace = Trace(shown(command[0]), in_order, holds_values=False, status=status)
         out.make_room()
         needed = files.names_for([f for pair in results.pairs for f in pair.findings])
@@ -114,11 +115,13 @@ class _Replays:
         files: PrivateFiles,
         ledger: Ledger,
         records: list[Record],
+        source: Source,
     ) -> None:
         self._workers = workers
         self._files = files
         self._ledger = ledger
         self._records = records
+        self._source = source
         apis = {record.api for record in records}
         self._pairs = {target: counterparts(run, target, apis) for target in run.settings.targets}
 
@@ -146,6 +149,8 @@ class _Replays:
                 call, change = rebuilt(
                     record, *values, reference.space, partial(self._weight_name, target)
                 )
+                uses = self._source.uses(record.file, record.line, record.api)
+                call.manner = manner_of(call, reference.case, uses)
                 sample = Sample(call, Recipe(0))
                 self._check(record, reference, sample, is_changed=bool(change))
             if not pairs[record.api]:
