@@ -178,11 +178,19 @@ def test_layers_that_are_grouped_otherwise_are_matched_by_their_size():
 
 
 @pytest.mark.parametrize(
-    "text", ["a.0 = b\r\n\r\n# note\nc = d", "\ufeffa.0,b\nc;d\n,\n", '{\n"a.0": "b",\n"c": "d"\n}']
+    "text",
+    [
+        "a.0 = b\r\n\r\n# note\nc = d",
+        "\ufeffTorch,Port\na.0,b\nc;d\n,\n",
+        '{\n"a.0": "b",\n"c": "d"\n}',
+    ],
 )
 def test_a_mapping_reads_as_people_save_it(tmp_path, text):
     (tmp_path / "map").write_text(text)
     assert read_mapping(tmp_path / "map") == {"a.0": "b", "c": "d"}
     (tmp_path / "map").write_text(f"{text}\nc = e")
     with pytest.raises(OpdiffError, match="a second time"):
+        read_mapping(tmp_path / "map")
+    (tmp_path / "map").write_text("# nothing yet")
+    with pytest.raises(OpdiffError, match="names no module"):
         read_mapping(tmp_path / "map")
