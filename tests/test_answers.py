@@ -130,6 +130,11 @@ def test_explain_answers_without_a_framework(tmp_path):
     assert (done.returncode, "paddle 3.3.1" in done.stderr) == (2, True)
 
 
+def test_a_name_that_the_target_has_is_not_called_unavailable(tmp_path):
+    done = opdiff("explain", "torch.float32", "--target=mindspore", cwd=tmp_path)
+    assert "Not known: mindspore.float32 exists" in done.stdout
+
+
 def test_a_bug_report_holds_the_reproducer_in_either_language(tmp_path):
     done = opdiff("explain", "torch.fmod", "--target=paddle", "--json", cwd=tmp_path)
     (answer,) = json.loads(done.stdout)["answers"]

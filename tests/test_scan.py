@@ -58,6 +58,7 @@ def uses(tmp_path, source):
         (IMPORTS + "import numpy as np; np.sum(x); s.split('.'); self.sum(); [1].sort()", ""),
         ("from . import torch; torch.sin(x)", ""),
         ("x.sum()", ""),
+        (IMPORTS + "torch.ones(2, dtype=torch.long); kind = [torch.float32]", "torch.ones"),
     ],
 )
 def test_names_are_resolved_through_imports_and_aliases(tmp_path, source, apis):

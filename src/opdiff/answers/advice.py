@@ -7,6 +7,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from opdiff.answers.existence import namesake_in
 from opdiff.answers.snippets import completed, entry_snippet, native_snippet
 from opdiff.answers.standing import (
     best_first,
@@ -90,13 +91,16 @@ def advice_in(column: Measurement, api: str) -> Advice | None:
     return advice
 
 
-def why_unavailable(pairs: Sequence[PairResult]) -> Text:
+def why_unavailable(column: Measurement, api: str) -> Text:
     """Where there is no advice."""
+    pairs = column.by_api.get(api, [])
     if any(pair.bare and pair.status in RAN for pair in pairs):
         return Text("For this version, no fixes or dtypes were stored.")
     statuses = {pair.status for pair in pairs if not pair.is_in_library}
     if statuses & {*RAN, "unsupported"}:
         return Text("Not available here: no counterpart has a kernel on this device.")
+    if namesake := namesake_in(column.identity, api):
+        return text("Not known: {name} exists, but opdiff has not compared it.", name=namesake)
     if statuses - {"missing"}:
         return Text("Not known: opdiff has not compared it.")
     if statuses:

@@ -5,6 +5,7 @@ from functools import cache
 
 from opdiff.files import read_shipped
 from opdiff.record.baseline import SHIPPED
+from opdiff.record.measurement import Identity
 
 _ROOTS = ("mindspore", "paddle", "torch", "torchvision")
 
@@ -22,6 +23,12 @@ def exists(name: str, framework: str, version: str) -> bool | None:
             return False
         path = f"{path}.{part}"
     return True
+
+
+def namesake_in(release: Identity, api: str) -> str:
+    """torch's path under the target's root, if that is known to exist."""
+    name = f"{release.target}.{api.removeprefix('torch.')}"
+    return name if exists(name, release.target, release.version) else ""
 
 
 def tensor_members() -> set[str]:

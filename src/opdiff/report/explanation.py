@@ -43,8 +43,7 @@ def _answer(api: str, columns: Sequence[Measurement], t: Translator, whole: bool
         yield t(
             "{api} on {name} ({device})", api=api, name=column.title, device=column.identity.device
         )
-        pairs = column.by_api.get(api, [])
-        yield from _indented(_advice(advice, t) if advice else [t(why_unavailable(pairs))])
+        yield from _indented(_advice(advice, t) if advice else [t(why_unavailable(column, api))])
         yield ""
     for column, advice in advised:
         if advice and advice.source:

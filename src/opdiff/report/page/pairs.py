@@ -38,7 +38,7 @@ def pair_chunks(columns: Sequence[Measurement]) -> dict[str, object]:
                 )
             chunks[f"pairs-{chunk_of(api)}"][api][place] = {
                 "advice": advice and _advice(advice),
-                "lead": worded(advice.lead if advice else why_unavailable(pairs)),
+                "lead": worded(advice.lead if advice else why_unavailable(column, api)),
                 "pairs": shown,
             }
     return dict(chunks)

@@ -122,7 +122,8 @@ class _Finder:
                 yield from self._called(node, scope)
             elif isinstance(node, ast.Name | ast.Attribute) and isinstance(node.ctx, ast.Load):
                 api = self._vocabulary.api_among(scope.dotted(node))
-                if api and node not in self._spent and not api.endswith(".Tensor"):
+                is_type = api.endswith(".Tensor") or _dtype_named(api)
+                if api and node not in self._spent and not is_type:
                     yield self._use(api, node, is_open=True)
             self._spent.update(_mere_mentions(node, scope))
 
@@ -221,6 +222,12 @@ def _mere_mentions(node: ast.AST, scope: Scope) -> list[ast.AST]:
     return []
 
 
+def _dtype_named(name: str) -> str:
+    last = name.removeprefix("torch.")
+    dtype = _DTYPE_ALIASES.get(last, last)
+    return dtype if name != last and dtype in dtypes.ALL else ""
+
+
 def _literal(node: ast.expr, scope: Scope) -> Any:
     value, owner = scope.value_of(node)
     # A list that has a name may have been changed since.
@@ -233,8 +240,7 @@ def _literal(node: ast.expr, scope: Scope) -> Any:
         ]
         return items if isinstance(value, ast.List) else tuple(items)
     for name in owner.dotted(value):
-        last = name.removeprefix("torch.")
-        if name != last and (dtype := _DTYPE_ALIASES.get(last, last)) in dtypes.ALL:
+        if dtype := _dtype_named(name):
             return DType(dtype)
     with contextlib.suppress(ValueError, TypeError, RecursionError):
         return ast.literal_eval(value)
