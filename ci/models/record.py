@@ -12,6 +12,7 @@ from pathlib import Path
 
 os.environ["HF_HUB_OFFLINE"] = "1"
 
+import numpy as np
 import torch
 from architectures import HELD_OUT, RECORDED, exercise
 from recorder import Recorder
@@ -27,6 +28,8 @@ def main() -> None:
     recorder = Recorder()
     for recorder.model, build in (HELD_OUT if held_out else RECORDED).items():
         print(recorder.model, flush=True)
+        # Speech models draw their masks with numpy.
+        np.random.seed(0)
         torch.manual_seed(0)
         with recorder.mode:
             exercise(*build())

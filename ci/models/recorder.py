@@ -47,6 +47,10 @@ class Recorder:
         for api, function in _functions().items():
             if inspect.isfunction(function) and not api.rpartition(".")[2].startswith("_"):
                 _wrap(torch, api.removeprefix("torch."), functools.partial(self._note_call, api))
+                if function.__module__ == "torch.functional":
+                    # It names itself to the hook by the global of the module that defines it.
+                    name = api.rpartition(".")[2]
+                    setattr(torch.functional, name, getattr(torch, name))
         self.mode = _Counting(self, _functions())
         kinds = {f"torch.nn.{n}": k for n, k in vars(torch.nn).items() if _is_layer(k)}
         containers = (torch.nn.Module, torch.nn.Sequential, torch.nn.ModuleList)
