@@ -16,7 +16,6 @@ from opdiff.declare import (
     edge,
     fills,
     invalid,
-    port,
     recipe,
 )
 
@@ -92,24 +91,6 @@ def einsum(draw: Draw) -> Call:
                 equation=operands[0], operands=Spread(([0, 1], operands[1], [1, 2], [0, 2]))
             )
     return Call(equation=equation, operands=Spread(tuple(operands)))
-
-
-# Paddle reads a capital as its small letter. The new letters keep torch's order, capitals first.
-port(
-    "torch.einsum",
-    "paddle.einsum",
-    fix="""
-    tensors = operands if isinstance(operands, (list, tuple)) else [operands]
-    letters = sorted(set(filter(str.isalpha, equation)))
-    small = {ord(letter): ord("a") + at for at, letter in enumerate(letters)}
-    spelt, x = equation.translate(small), tensors[0]
-    if len(tensors) == 1 and x.is_complex():  # Its gradient would be conjugated.
-        y = paddle.complex(paddle.einsum(spelt, x.real()), paddle.einsum(spelt, x.imag()))
-    else:
-        y = paddle.einsum(spelt, *tensors)
-    y
-    """,
-)
 
 
 CONTRACTED: dict[str, Any] = {

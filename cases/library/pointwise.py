@@ -11,5 +11,5 @@ for operator, function in {"add": "add", "mul": "mul", "lt": "lt", "and": "bitwi
     port(f"torch.Tensor.__{operator}__", entry, call="$api(input, other)")
 
 methods(MINDSPORE, "add_ sub_ mul_ div_ floor_divide_ remainder_ exp_ equal softmax")
-methods(MINDSPORE, "sinc xlogy igamma igammac nextafter")
+methods(MINDSPORE, "erfinv erfinv_ sinc xlogy igamma igammac nextafter")
 port("torch.Tensor.__invert__", f"{MINDSPORE}.bitwise_not", call="$api(input)")

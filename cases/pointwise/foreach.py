@@ -9,7 +9,7 @@ from typing import Any
 from opdiff.declare import SHAPES, Call, Draw, case, policy, port, recipe
 
 from .special import ERFC, NOT_COMPLEX, WHOLE, in_float64
-from .unary import AT_ONE, EXP_LIMITS, INSIDE_ONE, STEPS, operand
+from .unary import AT_ONE, EXP_LIMITS, INSIDE_ONE, STEPS, UP_TO_ONE, operand
 
 # The functions of one tensor have cases of their own, with every shape.
 _SHAPES = {label: SHAPES[label] for label in ("is 2-d", "is 0-d", "is empty on its first axis")}
@@ -44,8 +44,8 @@ def foreach(name: str, judged: policy.Policy = policy.ROUNDING, **options: Any) 
 
 
 foreach("abs", mixed=True)
-foreach("acos", span=INSIDE_ONE, landmarks=AT_ONE)
-foreach("asin", span=INSIDE_ONE, landmarks=AT_ONE)
+foreach("acos", span=INSIDE_ONE, landmarks=UP_TO_ONE)
+foreach("asin", span=INSIDE_ONE, landmarks=UP_TO_ONE)
 foreach("atan")
 foreach("ceil", policy.EXACT, landmarks=STEPS, mixed=True)
 foreach("cos")

@@ -19,9 +19,9 @@ from opdiff.declare import (
 
 from .unary import (
     AS_FLOAT,
-    AT_ONE,
     EXP_LIMITS,
     INSIDE_ONE,
+    UP_TO_ONE,
     beside,
     operand,
     points,
@@ -47,9 +47,11 @@ _BESSEL = {"is around 3.75 and 8": points((3.5, 3.75, 4, 7.75, 8, 8.25)), **EXP_
 unary("torch.erf", "torch.special.erf", dtype=NOT_COMPLEX, landmarks=_TAILS)
 unary("torch.erfc", "torch.special.erfc", dtype=NOT_COMPLEX, landmarks=_TAILS, mixed=True)
 unary("torch.special.erfcx", dtype=NOT_COMPLEX, landmarks=_TAILS, mixed=True)
-unary("torch.erfinv", "torch.special.erfinv", dtype=NOT_COMPLEX, span=INSIDE_ONE, landmarks=AT_ONE)
+unary(
+    "torch.erfinv", "torch.special.erfinv", dtype=NOT_COMPLEX, span=INSIDE_ONE, landmarks=UP_TO_ONE
+)
 unary("torch.special.ndtr", judged=CANCELLING, dtype=NOT_COMPLEX, landmarks=_TAILS, mixed=True)
-unary("torch.special.ndtri", dtype=NOT_COMPLEX, span=INSIDE_ONE, landmarks=AT_ONE)
+unary("torch.special.ndtri", dtype=NOT_COMPLEX, span=INSIDE_ONE, landmarks=UP_TO_ONE)
 
 unary("torch.lgamma", "torch.special.gammaln", dtype=NOT_COMPLEX, landmarks=WHOLE)
 unary(
@@ -77,7 +79,7 @@ unary(
 
 @case(("torch.logit", "torch.special.logit"), "(input, eps=None)")
 def logit(draw: Draw) -> Call:
-    landmarks = {**AT_ONE, "has 0, 1 and quarters": points((0, 1, 0.25, 0.5, 0.75))}
+    landmarks = {**UP_TO_ONE, "has 0, 1 and quarters": points((0, 1, 0.25, 0.5, 0.75))}
     x = operand(draw, dtype=NOT_COMPLEX, span=INSIDE_ONE, landmarks=landmarks)
     return Call(input=x, eps=draw.pick("eps", [OMIT, None, 0.25, 1e-3, 1e-6, edge(0.0)]))
 

@@ -86,6 +86,7 @@ _EVERYWHERE = {
 # Past int32, past int64, and past the square root of the largest float32.
 _BEYOND_FLOAT16 = {"is above 1e9": edge(points((3e9, 5e12, 1e19, 4e19, 1e25)))}
 AT_ONE = {"is exactly 1": points((1,)), "is next to 1": edge(beside(1))}
+UP_TO_ONE = AT_ONE | {"is between 0.99 and 1": points((0.995, 0.999, 0.9999))}
 EXP_LIMITS = {"is where exp overflows": edge(points(_exp_limits))}
 QUARTER_TURNS = {"has multiples of pi/2": points([n * math.pi / 2 for n in (1, 2, 3, 4, 5, 200)])}
 POWERS = {"has powers of 2 and 10": points((8, 100, 0.125, 1000, 1024, 0.01))}
@@ -192,8 +193,8 @@ recipe(("torch.exp2", "torch.special.exp2"), "paddle", f"{AS_FLOAT}\n2.0**x")
 unary("torch.sin", landmarks=QUARTER_TURNS)
 unary("torch.cos", landmarks=QUARTER_TURNS)
 unary("torch.tan", landmarks=QUARTER_TURNS)
-unary("torch.asin", "torch.arcsin", span=INSIDE_ONE, landmarks=AT_ONE)
-unary("torch.acos", "torch.arccos", span=INSIDE_ONE, landmarks=AT_ONE)
+unary("torch.asin", "torch.arcsin", span=INSIDE_ONE, landmarks=UP_TO_ONE)
+unary("torch.acos", "torch.arccos", span=INSIDE_ONE, landmarks=UP_TO_ONE)
 unary("torch.atan", "torch.arctan")
 unary("torch.deg2rad")
 unary("torch.rad2deg")
@@ -203,7 +204,7 @@ unary("torch.cosh", landmarks=EXP_LIMITS)
 unary("torch.tanh", "torch.nn.functional.tanh", landmarks=EXP_LIMITS, mixed=True)
 unary("torch.asinh", "torch.arcsinh")
 unary("torch.acosh", "torch.arccosh", span=(1.05, 6.0), landmarks=AT_ONE)
-unary("torch.atanh", "torch.arctanh", span=INSIDE_ONE, landmarks=AT_ONE)
+unary("torch.atanh", "torch.arctanh", span=INSIDE_ONE, landmarks=UP_TO_ONE)
 
 unary("torch.angle", dtype=COMPLEX_FIRST, mixed=True, on_axes=True)
 unary("torch.conj", judged=policy.EXACT, dtype=COMPLEX_FIRST)

@@ -13,6 +13,13 @@ timed(
     keys="floats(B, 4, H // 4, T)",
 )
 timed(
+    "einsum",
+    "('bik,bkj->bij', queries, keys)",
+    paddle=".einsum('bik,bkj->bij', queries, keys)",
+    mindspore=".mint.matmul(queries, keys)",
+    **HEADS,
+)
+timed(
     "bmm",
     "(queries, keys)",
     paddle=".bmm(queries, keys)",

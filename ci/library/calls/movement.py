@@ -78,7 +78,9 @@ both(
 
 both("cat", "([x, y], -1)", ".concat([x, y], -1)", ".mint.cat([x, y], -1)")
 both("stack", "([x, y])", ".stack([x, y])", ".ops.stack([x, y])")
-both("split", "(x, H, -1)", ".split(x, 4, -1)", "")
+both("split", "(x, H, -1)", ".split(x, 4, -1)", ".mint.split(x, H, -1)")
+GRID = "(line, line, indexing='ij')"
+made("meshgrid", GRID, f".meshgrid{GRID}", f".mint.meshgrid{GRID}", line="integers(S, S)")
 both("chunk", "(x, 2, -1)", ".chunk(x, 2, -1)", "")
 both("tensor_split", "(x, 2, 1)", ".tensor_split(x, 2, 1)", ".ops.tensor_split(x, 2, 1)")
 

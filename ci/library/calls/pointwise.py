@@ -53,6 +53,13 @@ for name, paddle, mindspore in (
         why_mindspore=WRITES_AFTER,
     )
 timed("clamp_", "(x * y, -2.0, 2.0)", paddle="(x * y).clip_(-2.0, 2.0)")
+timed(
+    "erfinv_",
+    "(x.tanh())",
+    mindspore=".ops.erfinv(x.tanh())",
+    backward=False,
+    why_mindspore="The kernel is wrong near 1, so that is composed. Models call it to initialise.",
+)
 
 for name in ("gelu", "glu", "relu", "silu", "softplus"):
     timed(f"{F}.{name}", "(x)", paddle=f".{F}.{name}(x)", mindspore=f".ops.{name}(x)")

@@ -21,6 +21,14 @@ timed(
     paddle=".compat.sort(hidden, -1, True)",
     mindspore=".ops.sort(hidden, -1, True)",
 )
+timed(
+    "unique",
+    "(ids)",
+    paddle=".unique(ids)",
+    mindspore=".ops.sort(mindspore.ops.unique(ids)[0])",
+    why_mindspore="Its input is small in real models too, so the checks in Python dominate.",
+    backward=False,
+)
 timed("topk", "(x, 4)", paddle=".topk(x, 4)", mindspore=".ops.topk(x, 4)")
 timed(
     "isin",

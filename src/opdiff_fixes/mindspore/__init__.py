@@ -57,12 +57,22 @@ from ._indexing import copy_, getitem, index_put, setitem
 from ._matrices import cholesky_inverse, logdet, norm, svd
 from ._moments import std, std_mean, var, var_mean
 from ._pieces import cat, meshgrid, split, stack, tensor_split
-from ._products import addmm, baddbmm, bmm, cross, matmul
+from ._products import addmm, baddbmm, bmm, cross, einsum, matmul
 from ._promotion import promote_types, result_type
 from ._ranks import median, nanmedian, sort, topk
 from ._sampling import bernoulli, manual_seed, multinomial, rand, randn, randperm
 from ._series import arange, linspace, range
-from ._special_functions import igamma, igammac, logaddexp2, nextafter, polar, sinc, xlogy
+from ._special_functions import (
+    erfinv,
+    erfinv_,
+    igamma,
+    igammac,
+    logaddexp2,
+    nextafter,
+    polar,
+    sinc,
+    xlogy,
+)
 from ._sums import cumprod, cumsum, mean, nanmean, nansum, sum
 from ._truth import all, any, isin
 from ._unary import (
@@ -134,9 +144,12 @@ __all__ = [
     "div",
     "div_",
     "double",
+    "einsum",
     "empty",
     "empty_like",
     "equal",
+    "erfinv",
+    "erfinv_",
     "exp",
     "exp_",
     "expm1",

@@ -30,6 +30,8 @@ def unique(
             raise ValueError("unique cannot compare empty slices")
         values, inverse = x, ops.zeros((0,), mindspore.int64)
         counts = inverse.copy()
+    elif dim is None and not (return_inverse or return_counts):
+        return as_dtype(sort(ops.unique(x)[0])[0], input.dtype)
     elif dim is None:
         values, inverse = _distinct(x)
         counts = _tally(inverse, values) if return_counts else None

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from mindspore import Tensor, mint, ops
 
+from .._shared.contraction import Plan, contracted, equation_and_operands, plan_of
 from .._shared.matrices import cross_axis
 from ._support.promotion import as_dtype
 
@@ -40,6 +43,21 @@ def cross(input: Tensor, other: Tensor, dim: int | None = None) -> Tensor:
         shape = tuple([m if n == 1 else n for n, m in zip(input.shape, other.shape)])
         input, other = ops.broadcast_to(input, shape), ops.broadcast_to(other, shape)
     return ops.cross(input, other, axis)
+
+
+def einsum(*args: Any) -> Tensor:
+    """MindSpore has no kernel for it on the CPU."""
+    equation, operands = equation_and_operands(args)
+    plan = _plan(equation, tuple([x.shape for x in operands]))
+    if 0 in [x.size for x in operands]:
+        # The kernels leave an empty sum unwritten.
+        return ops.zeros(plan[-1], operands[0].dtype)
+    return contracted(ops, mint.matmul, operands, plan)
+
+
+@ops.constexpr
+def _plan(equation: str, shapes: tuple[tuple[int, ...], ...]) -> Plan:
+    return plan_of(equation, shapes)
 
 
 def _weighted_sum(addend: Tensor, product: Tensor, beta: float, alpha: float) -> Tensor:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
 import mindspore
 from mindspore import Tensor, ops
 
 from .._shared import special
+from ._support.overwriting import apply_in_place
 from ._support.promotion import COMPLEX, as_dtype, promote, promote_to_float, to_float
 from ._support.reducing import widened
 
@@ -15,6 +17,24 @@ from ._support.reducing import widened
 def sinc(input: Tensor) -> Tensor:
     x = to_float(input)
     return ops.sinc(x) if x.dtype in COMPLEX else as_dtype(special.sinc(ops, widened(x)), x.dtype)
+
+
+def erfinv(input: Tensor) -> Tensor:
+    """The kernel loses digits above 0.99, and never exceeds 2.44."""
+    x = widened(to_float(input))
+    is_tail = (ops.abs(x) > 0.9) & (ops.abs(x) < 1)
+    rest = ops.where(is_tail, 1 - ops.abs(x), ops.full_like(x, 0.1))
+    # The first terms of the expansion at 1, and then Halley's steps on erfc.
+    logarithm = -ops.log(rest)
+    tail = ops.sqrt(logarithm - 0.5 * ops.log(math.pi * logarithm))
+    for _ in range(3 if x.dtype == mindspore.float64 else 2):
+        step = (ops.erfc(tail) - rest) * ops.exp(tail * tail) * (math.sqrt(math.pi) / 2)
+        tail = tail + step / (1 - tail * step)
+    return as_dtype(ops.where(is_tail, ops.sign(x) * tail, ops.erfinv(x)), to_float(input).dtype)
+
+
+def erfinv_(input: Tensor) -> Tensor:
+    return apply_in_place(erfinv, input)
 
 
 def xlogy(input: Any, other: Any) -> Tensor:

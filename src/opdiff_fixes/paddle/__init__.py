@@ -89,8 +89,8 @@ from ._indexing import getitem, setitem
 from ._masking import index_fill, index_fill_, masked_fill, masked_fill_, where
 from ._matrices import orgqr, ormqr, pinverse, slogdet, svd, triangular_solve
 from ._norms import norm, renorm, renorm_
-from ._pieces import block_diag, cat, chunk, narrow, split, stack, tensor_split
-from ._products import addmm, baddbmm, bmm, matmul
+from ._pieces import block_diag, cat, chunk, meshgrid, narrow, split, stack, tensor_split
+from ._products import addmm, baddbmm, bmm, einsum, matmul
 from ._promotion import promote_types
 from ._ranks import median, nanmedian, nanquantile, quantile, sort, topk
 from ._sampling import geometric_, manual_seed, multinomial, rand, randn, random_, randperm
@@ -183,6 +183,7 @@ __all__ = [
     "div_",
     "divide_",
     "double",
+    "einsum",
     "empty",
     "empty_like",
     "equal",
@@ -245,6 +246,7 @@ __all__ = [
     "max",
     "mean",
     "median",
+    "meshgrid",
     "min",
     "mul",
     "mul_",

@@ -9,7 +9,7 @@ from typing import Any
 import paddle
 from paddle import Tensor
 
-from .._shared.sizes import axis_of, chunk_sizes, cuts, split_sizes
+from .._shared.sizes import axis_of, chunk_sizes, cuts, split_sizes, spread
 from ._support.promotion import promote
 from ._support.writing import is_tracked
 
@@ -27,6 +27,16 @@ def stack(tensors: Sequence[Tensor], dim: int = 0, *, axis: int | None = None) -
 
 def block_diag(*tensors: Tensor) -> Tensor:
     return paddle.block_diag(promote(*[paddle.atleast_2d(x) for x in tensors]))
+
+
+def meshgrid(*tensors: Any, indexing: str | None = None) -> tuple[Tensor, ...]:
+    if indexing not in (None, "ij", "xy"):
+        raise ValueError(f"indexing must be 'ij' or 'xy', but is {indexing!r}")
+    vectors = spread(tensors)
+    if len(vectors) == 1:
+        # The kernel has no gradient for a single tensor.
+        return (vectors[0].reshape([-1]),)
+    return tuple(paddle.meshgrid(*vectors, indexing=indexing or "ij"))
 
 
 def split(

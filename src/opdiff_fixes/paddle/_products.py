@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import paddle
 from paddle import Tensor
 
+from .._shared.contraction import contracted, equation_and_operands, plan_of
 from ._support.matrices import broadcast_batches
 
 
@@ -17,6 +20,13 @@ def matmul(input: Tensor, other: Tensor) -> Tensor:
 
 def bmm(input: Tensor, mat2: Tensor) -> Tensor:
     return paddle.bmm(input, mat2)
+
+
+def einsum(*args: Any) -> Tensor:
+    """Paddle's reads a capital as its small letter, and takes no list of operands."""
+    equation, operands = equation_and_operands(args)
+    plan = plan_of(equation, tuple([tuple(x.shape) for x in operands]))
+    return contracted(paddle, paddle.matmul, operands, plan)
 
 
 def addmm(

@@ -1,5 +1,5 @@
 """`torch.special`, on MindSpore."""
 
-from ._pointwise import round, sinc, xlogy
+from ._pointwise import erfinv, round, sinc, xlogy
 
-__all__ = ["round", "sinc", "xlogy"]
+__all__ = ["erfinv", "round", "sinc", "xlogy"]
