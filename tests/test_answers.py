@@ -131,7 +131,7 @@ def test_explain_answers_without_a_framework(tmp_path):
 
 
 def test_a_name_that_the_target_has_is_not_called_unavailable(tmp_path):
-    done = opdiff("explain", "torch.float32", "--target=mindspore", cwd=tmp_path)
+    done = opdiff("explain", "torch.float32", cwd=tmp_path)
     assert "Not known: mindspore.float32 exists" in done.stdout
 
 

@@ -137,6 +137,9 @@ def test_a_port_is_read_too_with_the_lines_that_paconvert_left(tmp_path):
         "    pool = paddle.nn.AvgPool2D(3, 2, padding=1, exclusive=False)\n"
         ">>>>>>    x = torch.fmod(x, y)\n"
         "    return paddle.nn.functional.cross_entropy(input=x, label=y)\n"
+        "kept = paddle.nn.BatchNorm2D(8)\n"
+        "converted = paddle.nn.BatchNorm2D(8, momentum=1 - 0.2)\n"
+        "moved = paddle.nn.functional.scaled_dot_product_attention(q.T, k.T, v.T)\n"
     )
     done = opdiff("scan", "port.py", "--target=paddle", "--json", cwd=tmp_path)
     answers = {a["place"]["line"]: a["write"] for a in json.loads(done.stdout)["answers"]}
@@ -144,6 +147,10 @@ def test_a_port_is_read_too_with_the_lines_that_paconvert_left(tmp_path):
         3: "fixes.nn.AvgPool2d",
         5: "fixes.fmod(x, y)",
         6: "fixes.nn.functional.cross_entropy(input=x, target=y)",
+        7: "fixes.nn.BatchNorm2d(8)",
+        # The library has torch's momentum and axes, so these arguments must not be copied.
+        8: "fixes.nn.BatchNorm2d",
+        9: "fixes.nn.functional.scaled_dot_product_attention",
     }
 
 

@@ -25,7 +25,9 @@ def rows_of(columns: Sequence[Measurement], steps: Steps) -> list[dict[str, Any]
         new, fixed = steps.news(place)
         for api, pairs in column.by_api.items():
             families[api] = max(families.get(api, ""), *map(family_of, pairs))
-            cells[api] += [_cell(place, pair, new, fixed) for pair in pairs]
+            # The library is not for older releases, which is no news about the API.
+            shown = (p for p in pairs if not (p.is_in_library and p.status == "excluded"))
+            cells[api] += [_cell(place, pair, new, fixed) for pair in shown]
     return [
         {
             "api": api,

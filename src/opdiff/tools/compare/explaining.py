@@ -10,7 +10,7 @@ from opdiff.record.masking import masked_source
 from opdiff.tools.compare.results import Comparison, Difference
 from opdiff.tools.scan.cases import Cases
 from opdiff.tools.scan.ported import originals
-from opdiff.tools.scan.results import Alert, Scan
+from opdiff.tools.scan.results import Alert, Answer, Scan
 from opdiff.tools.scan.scanner import Scanner, read_code
 from opdiff.tools.scan.uses import Vocabulary
 from opdiff.tools.trace.ledger import shown
@@ -34,7 +34,7 @@ def explain(comparison: Comparison, baselines: Path) -> None:
         if alert := next(iter(_fitting(difference, scan.findings)), None):
             difference.finding, difference.why = alert.id, alert.why or alert.when
             answer = next((a for a in scan.answers if a.place == alert.place and a.write), None)
-            difference.fix = f"{answer.imports}\n{answer.write}" if answer else alert.fix or ""
+            difference.fix = _code(answer) if answer else alert.fix or ""
         difference.source = linecache.getline(difference.file, difference.line).strip()
         difference.file = shown(difference.file)
 
@@ -43,6 +43,11 @@ def without_literals(comparison: Comparison) -> None:
     for difference in comparison.differences:
         difference.source = masked_source(difference.source)
         difference.fix = "\n".join(map(masked_source, difference.fix.splitlines()))
+
+
+def _code(answer: Answer) -> str:
+    arguments = "(<the arguments of the torch call>)" if answer.takes_originals else ""
+    return f"{answer.imports}\n{answer.write}{arguments}"
 
 
 def _scan(comparison: Comparison, baselines: Path) -> Scan:

@@ -48,5 +48,6 @@ class Choices:
             because="findings" if has_findings else "spelling",
             write=call,
             imports=import_for(pair.target) if pair and pair.is_in_library else "",
+            takes_originals=bool(use.ported and call and use.call is None),
             uncertain=use.uncertain,
         )

@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection
 from dataclasses import replace
 
-from opdiff.catalogue.signature import parse_signature
+from opdiff.catalogue.signature import Parameter, parse_signature
 from opdiff.errors import CaseError
 from opdiff.programs.binding import SYNONYMS
 from opdiff.record.finding import Finding
@@ -37,7 +37,9 @@ def in_torchs_terms(use: Usage, pair: PairResult) -> Usage:
     given = dict(zip(names[required:], use.positional[required:], strict=False))
     keywords = {torchs.get(name, name): x for name, x in (given | dict(use.keywords)).items()}
     is_converted = not known.issuperset(keywords)
-    call = None if is_converted or given else _with_keywords(use.call, torchs)
+    passed = {*keywords, *(p.name for p in _parameters(pair)[:required][: len(use.positional)])}
+    may_be_converted = any(_asks_to_convert(finding, passed) for finding in pair.findings)
+    call = None if is_converted or given or may_be_converted else _with_keywords(use.call, torchs)
     return replace(
         use,
         positional=use.positional[:required],
@@ -53,10 +55,23 @@ def may_lurk(finding: Finding, use: Usage) -> bool:
     return finding.severity != "loud" and not finding.is_of_spelling and not is_mended
 
 
+def _asks_to_convert(finding: Finding, passed: set[str]) -> bool:
+    """Then `momentum=0.9` may stand for torch's 0.1, and the call does not show which."""
+    if finding.severity != "silent" or finding.phase == "initial":
+        return False
+    named = {name for clauses in finding.conditions for name in clauses}
+    is_of_layout = bool(passed) and not named and finding.kind in ("value", "shape")
+    return is_of_layout or (finding.documented and not named.isdisjoint(passed))
+
+
 def _required(pair: PairResult) -> int:
+    return max(sum(parameter.by_position for parameter in _parameters(pair)), 1)
+
+
+def _parameters(pair: PairResult) -> tuple[Parameter, ...]:
     with contextlib.suppress(CaseError):
-        return max(sum(p.by_position for p in parse_signature(pair.signature).parameters), 1)
-    return 1
+        return parse_signature(pair.signature).parameters
+    return ()
 
 
 def _positions(pair: PairResult) -> list[str]:

@@ -62,6 +62,8 @@ class Answer(Struct, kw_only=True):
     write: str
     """The call with its own arguments. Empty where `opdiff explain` must say."""
     imports: str
+    takes_originals: bool
+    """`write` is only a name, to be given the arguments of the torch call that was ported."""
     uncertain: bool
 
 

@@ -64,6 +64,8 @@ def _line(alerts: list[Alert], answer: Answer | None) -> Iterator[str]:
 
 
 def advice(answer: Answer) -> str:
+    if answer.takes_originals:
+        return f"write {answer.write}, with the arguments of the torch call"
     if answer.write:
         return f"write {answer.write}"
     return f"no one call replaces it; see `opdiff explain {answer.torch_api}`"
