@@ -5,9 +5,9 @@ from opdiff.declare import port
 from .common import MINDSPORE, PADDLE, methods
 
 for package in (PADDLE, MINDSPORE):
-    methods(package, "cumsum max mean median nanmean nanmedian sort sum topk")
+    methods(package, "cumsum max mean median nanmean nanmedian sort std sum topk")
 methods(PADDLE, "amax amin logcumsumexp min nanquantile nansum quantile unique unique_consecutive")
-methods(MINDSPORE, "aminmax any argmax argmin cumprod std var")
+methods(MINDSPORE, "aminmax any argmax argmin cumprod var")
 port("torch.functional.unique_consecutive", f"{PADDLE}.unique_consecutive")
 
 DISTRIBUTIONS = """

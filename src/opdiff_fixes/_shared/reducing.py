@@ -64,6 +64,21 @@ def around(shape: Sequence[int], axis: int) -> tuple[int, int]:
     return count_of(shape, range(axis)), count_of(shape, range(axis + 1, len(shape)))
 
 
+def axes_and_freedom(
+    shape: Sequence[int], dim: Dims, unbiased: bool | None, correction: float | None
+) -> tuple[tuple[int, ...], float]:
+    """For a variance: its axes, and what it divides by."""
+    if isinstance(dim, bool):
+        # Torch's overload without `dim`.
+        dim, unbiased = None, dim
+    if correction is None:
+        correction = 1 if unbiased is None or unbiased else 0
+    elif unbiased is not None:
+        raise TypeError("give either unbiased or correction")
+    axes = axes_of(dim, len(shape))
+    return axes, max(count_of(shape, axes) - correction, 0)
+
+
 def reduced_shape(shape: Sequence[int], axes: Sequence[int], keepdim: bool) -> tuple[int, ...]:
     kept = [axis for axis in range(len(shape)) if keepdim or axis not in axes]
     return tuple([1 if axis in axes else shape[axis] for axis in kept])

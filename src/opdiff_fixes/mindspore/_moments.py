@@ -5,7 +5,7 @@ from __future__ import annotations
 import mindspore
 from mindspore import Tensor, ops
 
-from .._shared.reducing import Dims, axes_of, count_of, reduced_shape
+from .._shared.reducing import Dims, axes_and_freedom, reduced_shape
 from ._sums import mean, sum
 from ._support.promotion import COMPLEX, HALF, as_dtype
 from ._support.reducing import divided, is_empty, widened
@@ -60,21 +60,14 @@ def std_mean(
 def _moments(
     input: Tensor, dim: Dims, unbiased: bool | None, keepdim: bool, correction: float | None
 ) -> tuple[Tensor, Tensor]:
-    if isinstance(dim, bool):
-        # Torch's overload without `dim`.
-        dim, unbiased = None, dim
-    if correction is None:
-        correction = 1 if unbiased is None or unbiased else 0
-    elif unbiased is not None:
-        raise TypeError("give either unbiased or correction")
-    x, axes = widened(input), axes_of(dim, input.ndim)
+    axes, freedom = axes_and_freedom(input.shape, dim, unbiased, correction)
+    x = widened(input)
     if is_empty(x):
         real = mindspore.float64 if x.dtype == mindspore.complex128 else mindspore.float32
         undefined = mean(x, axes, keepdim, dtype=real if x.dtype in COMPLEX else None)
         return undefined, mean(x, axes, keepdim)
     centre = mean(x, axes, True)
     total = sum(_squared(x - centre), axes, keepdim)
-    freedom = max(count_of(x.shape, axes) - correction, 0)
     return divided(total, freedom), centre.reshape(reduced_shape(x.shape, axes, keepdim))
 
 

@@ -88,6 +88,7 @@ from ._gathering import (
 from ._indexing import getitem, setitem
 from ._masking import index_fill, index_fill_, masked_fill, masked_fill_, where
 from ._matrices import orgqr, ormqr, pinverse, slogdet, svd, triangular_solve
+from ._moments import std
 from ._norms import norm, renorm, renorm_
 from ._pieces import block_diag, cat, chunk, meshgrid, narrow, split, stack, tensor_split
 from ._products import addmm, baddbmm, bmm, einsum, matmul
@@ -311,6 +312,7 @@ __all__ = [
     "sqrt",
     "squeeze_",
     "stack",
+    "std",
     "sum",
     "svd",
     "take_along_dim",
