@@ -89,7 +89,7 @@ class Corpus:
         """The case's examples, and the witnesses of all its pairs."""
         examples = self.space.case.examples.values()
         found = [self.of("forward", Sample(call, Recipe(0))) for call in examples]
-        for line in _witnesses().get(self.space.case.name, ()):
+        for line in witness_lines().get(self.space.case.name, ()):
             _, phase, witness = msgspec.json.decode(line, type=tuple[str, Phase, Witness])
             found += filter(None, [self.stored(phase, witness)])
         return found
@@ -132,7 +132,7 @@ def _texts(call: Call) -> set[str]:
 
 
 @cache
-def _witnesses() -> dict[str, list[str]]:
+def witness_lines() -> dict[str, list[str]]:
     """By case: lines that begin with its name, as in `["torch.abs",`."""
     lines = defaultdict(list)
     for line in filter(None, read_shipped(WITNESSES).split("\n")):
