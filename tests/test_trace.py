@@ -150,6 +150,7 @@ def test_a_line_is_judged_by_the_recommended_counterpart(tmp_path):
         x = torch.randn(2, 3, 4).permute(0, 2, 1)
         x[:, 0] += 1
         x += 1
+        nn.AvgPool2d(3, 2, 1)(torch.ones(1, 1, 4, 4))
     """
     done = traced(tmp_path, source, "--target=mindspore")
     assert done.returncode == 0, done.stdout
@@ -161,6 +162,8 @@ def test_a_line_is_judged_by_the_recommended_counterpart(tmp_path):
     assert statuses(lines[4, "__iadd__"]) == {"diverges"}
     assert "(edge): it makes a new tensor" in done.stdout
     assert "does not change" not in done.stdout
+    # It agrees there, but `paddle.nn.AvgPool2D` would not.
+    assert "train.py:5: write paddle.compat.nn.AvgPool2d(3, 2, 1)" in done.stdout
 
 
 @pytest.mark.parametrize(

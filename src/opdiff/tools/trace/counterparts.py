@@ -17,10 +17,14 @@ from opdiff.record.library import nearest_baselines
 from opdiff.run.preflight import Run
 
 
+def baselines_for(run: Run, target: str) -> list[BaselineFile]:
+    """The nearest last."""
+    nearest = nearest_baselines(run.identity(target), Path(run.settings.baselines))
+    return [BaselineFile(path) for path, _ in reversed(nearest)]
+
+
 def counterparts(run: Run, target: str, apis: Collection[str]) -> dict[str, list[Pair]]:
     """By torch API: the one that `explain` advises, the others, and last the library's."""
-    nearest = nearest_baselines(run.identity(target), Path(run.settings.baselines))
-    files = [BaselineFile(path) for path, _ in reversed(nearest)]
     found: dict[str, list[Pair]] = defaultdict(list)
     version = run.environments[target].version
     is_current = is_written_for(target, version)
@@ -28,7 +32,7 @@ def counterparts(run: Run, target: str, apis: Collection[str]) -> dict[str, list
         can_run = is_current if package_of(pair.target_api) else pair.target_api or pair.port.call
         if pair.target == target and can_run:
             found[pair.torch_api].append(pair.of_version(version))
-    for api, column in newest_for_each(files, apis).items():
+    for api, column in newest_for_each(baselines_for(run, target), apis).items():
         ranked = best_first(column.by_api.get(api, []))
         ranks = {pair.target_api: rank for rank, pair in enumerate(ranked)}
         found[api].sort(key=lambda pair: (ranks.get(pair.target_api, len(ranks)), not pair.claims))

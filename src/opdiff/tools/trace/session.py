@@ -34,7 +34,7 @@ from opdiff.tools.trace.privacy import PrivateFiles
 from opdiff.tools.trace.rebuilding import NotReplayed, check_repeats, rebuilt
 from opdiff.tools.trace.recording import Limits, Record, read_records, record, values_of
 from opdiff.tools.trace.replaying import Replay, Replayer
-from opdiff.tools.trace.spelling import Source, manner_of
+from opdiff.tools.trace.source import Source, manner_of
 from opdiff.workers.process import Disturbed
 from opdiff.workers.worker import Worker
 
@@ -74,11 +74,12 @@ def run_trace(command: Sequence[str], settings: Settings, limits: Limits) -> Tra
             )
             for role, environment in run.environments.items()
         }
-        ledger, files, source = Ledger(lines), PrivateFiles(recording), Source(cases.keys())
+        ledger, files = Ledger(lines), PrivateFiles(recording)
+        source = Source(((each.file, each.line, each.api) for each in records), cases.keys())
         _Replays(run, workers, files, ledger, records, source).run(cases)
         results = run.results([ledger.pairs[name] for name in sorted(ledger.pairs)], not status)
         in_order = sorted(ledger.lines.values(), key=lambda line: (line.file, line.line))
-        calls = note_calls_to_write(ledger, source)
+        calls = note_calls_to_write(ledger, source, run)
         results.trace = Trace(shown(command[0]), in_order, holds_values=False, status=status)
         out.make_room()
         needed = files.names_for([f for pair in results.pairs for f in pair.findings])
