@@ -83,8 +83,7 @@ def findings(releases: Sequence[Measurement]) -> str:
         causes = silent_causes(release)
         counts = (len(silent), sum(f.documented for f in silent), len(loud), len(causes))
         met, fixed = sum(bool(c.models) for c in causes), sum(bool(f.fixed_in) for f in own)
-        is_graded = all(finding.reach for finding in own)
-        return [release.title, len(own), *((*counts, met) if is_graded else "-----"), fixed]
+        return [release.title, len(own), *counts, met, fixed]
 
     headings = "Release; Findings; Silent; Silent and documented; Loud on an ordinary call; "
     return table(

@@ -1,6 +1,6 @@
 """Writes the corpus's witnesses anew, from the shipped baselines of all targets and versions.
 
-Then run those operations with `--profile full`, and accept them: a pair may differ on another's witness.
+Then run and accept the operations that changed: a pair may differ on another's witness.
 """
 
 import argparse

@@ -112,8 +112,7 @@ def test_the_evidence_of_a_wrong_value_or_a_mutation_shows_a_difference(pairs):
 
 
 def test_every_finding_is_graded():
-    # MindSpore 2.7.0 is only partly measured on this corpus.
-    for file in (file for file in stored_files(SHIPPED) if file.identity.version != "2.7.0"):
+    for file in stored_files(SHIPPED):
         findings = [finding for pair in file.read().pairs.values() for finding in pair.findings]
         assert all(finding.reach for finding in findings)
         assert all(labels for f in findings for c in f.conditions for labels in c.values())

@@ -8,6 +8,7 @@ import paddle
 from paddle import Tensor
 
 from .._shared.reducing import axis_of, requested
+from ._ranks import sort
 from ._support.reducing import comparable, known_shape
 
 
@@ -20,6 +21,14 @@ def unique(
 ) -> Any:
     """Always sorted, as torch's is."""
     x = comparable(input.detach())
+    if dim is None and x.is_floating_point() and 0 not in x.shape:
+        # With NaN, the kernel leaves some of its indices unwritten.
+        ordered, order = sort(x.flatten())
+        values, places, counts = unique_consecutive(
+            ordered, return_inverse=True, return_counts=True
+        )
+        inverse = paddle.scatter(places, order, places).reshape(input.shape)
+        return requested(values.astype(input.dtype), inverse, counts, return_inverse, return_counts)
     # Along a later axis, Paddle orders the slices by their elements in another sequence.
     slices = x.flatten() if dim is None else x.moveaxis(dim, 0)
     found = paddle.unique(slices, False, return_inverse, return_counts, None if dim is None else 0)
@@ -48,7 +57,8 @@ def unique_consecutive(
         counts = inverse.clone()
     else:
         rows = x.moveaxis(axis, 0).unsqueeze(-1).flatten(1)
-        is_new = paddle.not_equal(rows[1:], rows[:-1]).any(1)
+        # `not_equal` has a tolerance of 1e-8.
+        is_new = ~((rows[1:] >= rows[:-1]) & (rows[1:] <= rows[:-1])).all(1)
         mark = is_new.new_ones([1])
         bounds = paddle.concat([mark, is_new, mark]).nonzero().flatten()
         values, counts = x.index_select(bounds[:-1], axis), bounds[1:] - bounds[:-1]
