@@ -33,7 +33,8 @@ _FROM_OUTSIDE = (signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
 
 # Two workers with two threads each ran torch 50 times slower than with one thread each.
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
-_QUIET = {"GLOG_v": "3", "GLOG_minloglevel": "2"}
+# To MindSpore a higher `GLOG_v` means fewer messages, and to Paddle more.
+_QUIET = {"mindspore": {"GLOG_v": "3"}, "paddle": {"GLOG_minloglevel": "2"}}
 
 
 class ExecutorLost(Exception):
@@ -72,7 +73,7 @@ class WorkerProcess:
                     stdin=subprocess.DEVNULL,
                     stdout=subprocess.DEVNULL,
                     stderr=subprocess.DEVNULL,
-                    env={**inherited, **_ONE_THREAD, **_QUIET, **variables},
+                    env={**inherited, **_ONE_THREAD, **_QUIET.get(framework, {}), **variables},
                     # Ctrl-C must reach us first, or it would look like a crash of the framework.
                     start_new_session=True,
                 )

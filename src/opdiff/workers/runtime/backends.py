@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import ctypes
 import importlib
 import importlib.util
 import re
@@ -13,6 +14,10 @@ from typing import Any
 import numpy as np
 
 _PLACES = {"cpu": "cpu", "cuda": "cuda", "gpu": "cuda", "npu": "ascend", "ascend": "ascend"}
+_CPU_LIBRARY = "libmindspore_cpu.so"
+_GET_POOL = "_ZN9mindspore6kernel26GetActorMgrInnerThreadPoolEv"
+_SPIN_LEAST = "_ZN9mindspore10ThreadPool20SetSpinCountMinValueEv"
+"""What MindSpore itself calls after a graph has run. A build without these names is only slower."""
 
 
 class FellBack(Exception):
@@ -158,6 +163,17 @@ class MindSpore(Backend):
         with contextlib.suppress(SystemError):
             tensor.transpose(1, 0).reshape(4)
         (tensor + 0).asnumpy()
+        if self.module.get_context("device_target") == "CPU":
+            self._let_threads_sleep()
+
+    def _let_threads_sleep(self) -> None:
+        """An idle thread spins for 0.3 s each time, a seventh of a check. No option stops that."""
+        with contextlib.suppress(OSError, AttributeError):
+            native = ctypes.CDLL(str(Path(self.module.__file__).with_name("lib") / _CPU_LIBRARY))
+            get_pool = native[_GET_POOL]
+            get_pool.restype = ctypes.c_void_p
+            if pool := get_pool():
+                native[_SPIN_LEAST](ctypes.c_void_p(pool))
 
 
 class Paddle(Backend):
