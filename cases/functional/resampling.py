@@ -125,19 +125,18 @@ port(
 )
 
 
-def grid(draw: Draw, x: Tensor, rounds: bool) -> Tensor:
+def grid(draw: Draw, x: Tensor) -> Tensor:
     rank = x.ndim - 2
     shape = (x.shape[0], *(3, 6, 2)[:rank], rank)
     inside = draw.plain("grid", "float64", shape, (-0.99, 0.99)).data
-    # Exact in every dtype, so a point halfway between two pixels is a true tie.
-    tied = np.round(5 * inside) / 4
     menu = {
         "is inside the input": inside,
         "reaches outside": 1.6 * inside,
         # A round factor would make ties by chance.
         "reaches far outside": 4.987 * inside,
         "is on the corners": np.where(inside < 0, -1.0, 1.0),
-        "is on and between pixels": edge(tied) if rounds else tied,
+        # Exact in every dtype, so a point halfway between two pixels is a true tie.
+        "is on and between pixels": np.round(5 * inside) / 4,
     }
     return Tensor(dtypes.rounded(draw.pick("grid.values", menu, "data"), x.dtype), x.dtype)
 
@@ -161,7 +160,7 @@ def grid_sample(draw: Draw) -> Call:
     paddings = [OMIT, "zeros", "border", "reflection", invalid("reflect")]
     return Call(
         input=x,
-        grid=grid(draw, x, rounds=mode == "nearest"),
+        grid=grid(draw, x),
         mode=mode,
         padding_mode=draw.pick("padding_mode", paddings),
         # Paddle's default differs, which would hide all else if leaving it out came first.
