@@ -156,10 +156,10 @@ def test_a_port_is_read_too_with_the_lines_that_paconvert_left(tmp_path):
 
 def test_what_is_not_known_to_be_safe_is_listed(scan):
     result = scan(
-        IMPORTS + "torch.einsum(e, a)\ntorch.jit.is_tracing()\nnn.init.ones_(w)\ntorch.sin(x)"
+        IMPORTS + "torch.ormqr(a, t, b)\ntorch.jit.is_tracing()\nnn.init.ones_(w)\ntorch.sin(x)"
     )
     assert {gap.torch_api: gap.lack for gap in result.gaps} == {
-        "torch.einsum": "no kernel",
+        "torch.ormqr": "no kernel",
         "torch.jit.is_tracing": "no case",
         "torch.nn.init.ones_": "no counterpart",
     }

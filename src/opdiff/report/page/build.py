@@ -5,6 +5,7 @@ import gzip
 import hashlib
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from importlib import resources
 from pathlib import Path
 from string import Template
@@ -42,6 +43,7 @@ def write_page(
     A site keeps its chunks in files of their own, so that its first screen needs none.
     """
     check_page(folder)
+    columns = [_without_unfit_entries(column) for column in columns]
     steps = Steps(columns)
     chunks = {"rows": rows_of(columns, steps), **pair_chunks(columns), **listings(columns, steps)}
     packed = {name: _packed(content) for name, content in chunks.items()}
@@ -65,6 +67,13 @@ def write_page(
         if _DATA_FILE.fullmatch(path.name) and f"{DATA_FOLDER}/{path.name}" not in files.values():
             path.unlink()
     return folder / PAGE_FILE
+
+
+def _without_unfit_entries(column: Measurement) -> Measurement:
+    """That the library is not for an older release is no news about an API."""
+    pairs = column.pairs.items()
+    kept = {key: p for key, p in pairs if not (p.is_in_library and p.status == "excluded")}
+    return replace(column, pairs=kept)
 
 
 def _modules() -> dict[str, str]:

@@ -25,9 +25,7 @@ def rows_of(columns: Sequence[Measurement], steps: Steps) -> list[dict[str, Any]
         new, fixed = steps.news(place)
         for api, pairs in column.by_api.items():
             families[api] = max(families.get(api, ""), *map(family_of, pairs))
-            # The library is not for older releases, which is no news about the API.
-            shown = (p for p in pairs if not (p.is_in_library and p.status == "excluded"))
-            cells[api] += [_cell(place, pair, new, fixed) for pair in shown]
+            cells[api] += [_cell(place, pair, new, fixed) for pair in pairs]
     return [
         {
             "api": api,
