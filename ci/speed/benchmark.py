@@ -31,7 +31,9 @@ def suite(new: Release, old: Release, shard: str) -> None:
     whole = new.cost_of("run", "--out=whole")
     # The old commit's start is paid once, and the rest of its shard for each share of the pairs.
     start = old.cost_of("run", "--api=torch.numel", "--jobs=2", "--out=start")
-    share = len(read_results(old.work / "ci").pairs) / len(read_results(new.work / "whole").pairs)
+    # It has no library, so those pairs count only against us.
+    vendors = sum(not pair.is_in_library for pair in read_results(new.work / "whole").pairs)
+    share = len(read_results(old.work / "ci").pairs) / vendors
     scaled = start.cpu + (before.cpu - start.cpu) / share
     print(
         f"run, status {whole.status}: {whole.cpu / scaled:.3f}    ({whole}; against {scaled:.0f})"
