@@ -21,16 +21,18 @@ def sinc(input: Tensor) -> Tensor:
 
 def erfinv(input: Tensor) -> Tensor:
     """The kernel loses digits above 0.99, and never exceeds 2.44."""
-    x = widened(to_float(input))
-    is_tail = (ops.abs(x) > 0.9) & (ops.abs(x) < 1)
-    rest = ops.where(is_tail, 1 - ops.abs(x), ops.full_like(x, 0.1))
+    given = to_float(input)
+    x = widened(given)
+    size = ops.abs(x)
+    is_tail = (size > 0.9) & (size < 1)
+    rest = ops.where(is_tail, 1 - size, ops.full_like(x, 0.1))
     # The first terms of the expansion at 1, and then Halley's steps on erfc.
     logarithm = -ops.log(rest)
     tail = ops.sqrt(logarithm - 0.5 * ops.log(math.pi * logarithm))
     for _ in range(3 if x.dtype == mindspore.float64 else 2):
         step = (ops.erfc(tail) - rest) * ops.exp(tail * tail) * (math.sqrt(math.pi) / 2)
         tail = tail + step / (1 - tail * step)
-    return as_dtype(ops.where(is_tail, ops.sign(x) * tail, ops.erfinv(x)), to_float(input).dtype)
+    return as_dtype(ops.where(is_tail, ops.sign(x) * tail, ops.erfinv(x)), given.dtype)
 
 
 def erfinv_(input: Tensor) -> Tensor:

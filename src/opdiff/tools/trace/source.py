@@ -18,11 +18,10 @@ LineKey = tuple[str, int, str]
 
 class Source:
     def __init__(self, called: Iterable[LineKey], apis: Collection[str]) -> None:
-        called = set(called)
-        files = sorted({Path(file) for file, _, _ in called})
+        ran = {(Path(file), line, api) for file, line, api in called}
+        files = sorted({file for file, _, _ in ran})
         self._code = read_code(files, Vocabulary(apis, tensor_members()))
         self._uses: dict[LineKey, list[Usage]] = defaultdict(list)
-        ran = {(Path(file), line, api) for file, line, api in called}
         for file, uses in self._code.uses.items():
             uses[:] = [use for use in uses if (Path(file), use.line, use.api) in ran]
             for use in uses:
