@@ -137,6 +137,7 @@ def grid(draw: Draw, x: Tensor) -> Tensor:
         "is on the corners": np.where(inside < 0, -1.0, 1.0),
         # Exact in every dtype, so a point halfway between two pixels is a true tie.
         "is on and between pixels": np.round(5 * inside) / 4,
+        "is between pixels far outside": np.round(20 * inside) / 4,
     }
     return Tensor(dtypes.rounded(draw.pick("grid.values", menu, "data"), x.dtype), x.dtype)
 
